@@ -1,0 +1,24 @@
+"""Conversational context for OpenVoiceOS."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .skill.decorators import adds_context, intent_handler, removes_context
+    from .skill.mixin import ContextMixin
+
+__all__ = ["ContextMixin", "adds_context", "intent_handler", "removes_context"]
+
+# Loaded on first use: OVOS fixes its paths at import, and the command line sets them first.
+_HOMES = {
+    "ContextMixin": ".skill.mixin",
+    "adds_context": ".skill.decorators",
+    "intent_handler": ".skill.decorators",
+    "removes_context": ".skill.decorators",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

@@ -1,0 +1,96 @@
+"""The plugin's end of its talk with mixin skills."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+from uuid import uuid4
+
+from ovos_bus_client.message import Message
+
+from ..context.gates import LiveContext
+from ..matching.catalog import Catalog
+from ..matching.declaration import intent_from, texts
+from . import stack, topics
+from .tap import CONNECTED, Handler, tap_on
+from .tracker import Tracker
+
+Question = Callable[[dict[str, Any]], Any]
+
+
+class Host:
+    def __init__(self, bus: Any, catalog: Catalog, tracker: Tracker) -> None:
+        self.clears_on_stop: dict[str, bool] = {}
+        """Every loaded mixin skill, and whether "stop" clears its private context."""
+        self.questions: dict[str, Question] = {"context": self._entries}
+        self._bus = bus
+        self._catalog = catalog
+        self._tracker = tracker
+        self._id = uuid4().hex
+        self._is_enabled = stack.is_enabled()
+
+    @property
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            CONNECTED: self.say_hello,
+            topics.PING: self.say_hello,
+            topics.DECLARE: self._on_declare,
+            topics.ASK: self._on_ask,
+            "ovos.intent.matched": self._on_matched,
+            **dict.fromkeys(stack.STOP, self._on_stop),
+        }
+
+    def say_hello(self, ping: Message | None = None) -> None:
+        data = {"plugin": self._id, "enabled": self._is_enabled, "to": ping and ping.data.get("from")}
+        self._bus.emit(topics.envelope(topics.HELLO, data))
+
+    def _on_declare(self, message: Message) -> None:
+        data, catalog = message.data, self._catalog
+        (skill_id,) = texts([data["skill_id"]])
+        intents = [intent_from(each) for each in data.get("intents", ())]
+        with catalog.lock:
+            if "clears_on_stop" in data:  # the skill is starting over
+                catalog.remove_skill(skill_id)
+                self.clears_on_stop[skill_id] = bool(data["clears_on_stop"])
+                tap_on(self._bus).listen({f"{skill_id}.stop": self._on_skill_stop})
+            for lang, keyword, values in data.get("phrases", ()):
+                texts([lang, *values.values()])
+                catalog.add_phrases(skill_id, lang, keyword, values)
+            for lang, pattern in map(texts, data.get("patterns", ())):
+                catalog.add_pattern(skill_id, lang, pattern)
+            for intent in intents:
+                catalog.add(intent)
+            for name in data.get("withdrawn", ()):
+                catalog.remove(name)
+
+    def _on_ask(self, message: Message) -> None:
+        answer = self.questions[message.data["about"]](message.data)
+        self._bus.emit(topics.envelope(topics.ANSWER, {"id": message.data["id"], "answer": answer}))
+
+    def _entries(self, question: dict[str, Any]) -> dict[str, Any] | None:
+        """The entries that could answer to `names`, in any scope or spelling."""
+        entries = self._tracker.readable(question["session_id"])
+        if entries is None:
+            return None
+        context = LiveContext(entries)
+        keys = {
+            key
+            for name in texts(question["names"])
+            for key in (*context.offers(name, question["skill_id"]), name, f"{question['skill_id']}:{name}")
+        }
+        return {key: entries[key].to_wire() for key in keys & entries.keys()}
+
+    def _on_matched(self, message: Message) -> None:
+        if message.data["intent_name"].endswith((":stop", ":global_stop")):
+            self._on_stop(message)
+
+    def _on_stop(self, message: Message) -> None:
+        """Core tells only one skill to stop, but the user means the whole exchange."""
+        self._clear(message, list(self.clears_on_stop))
+
+    def _on_skill_stop(self, message: Message) -> None:
+        self._clear(message, [message.msg_type.removesuffix(".stop")])
+
+    def _clear(self, message: Message, skill_ids: list[str]) -> None:
+        with self._tracker.editing(stack.session_id(message)) as conversation:
+            for skill_id in filter(self.clears_on_stop.get, skill_ids):
+                conversation.clear(f"{skill_id}:", time.time())

@@ -1,0 +1,115 @@
+"""The pipeline plugin that ovos-core loads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+from ovos_bus_client.message import Message
+from ovos_config.locations import get_xdg_cache_save_path
+from ovos_plugin_manager.templates.pipeline import ConfidenceMatcherPipeline, IntentHandlerMatch
+from ovos_utils import flatten_list
+from ovos_utils.log import LOG
+
+from ..context.gates import LiveContext
+from ..context.keys import legacy_prefix
+from ..matching.catalog import Catalog
+from ..matching.intent import Intent, Tier, Verdict, plain_name
+from ..matching.matcher import Round
+from ..matching.near import NearMisses
+from . import stack, views
+from .host import Host
+from .registrations import Registrations
+from .stock_writes import StockWrites
+from .tap import tap_on
+from .tracker import Tracker
+
+_LOADED: WeakValueDictionary[int, "ContextPipeline"] = WeakValueDictionary()
+
+
+@dataclass
+class _Turn:
+    """What the stages share while core passes them the same message."""
+
+    context: LiveContext
+    rounds: dict[tuple[str, ...], Round] = field(default_factory=dict)
+
+
+class ContextPipeline(ConfidenceMatcherPipeline):
+    def __init__(self, bus: Any = None, config: dict[str, Any] | None = None) -> None:
+        super().__init__(bus, config)
+        # Core loads its plugins again on request, without shutting the old ones down.
+        if previous := _LOADED.get(id(self.bus)):
+            previous.shutdown()
+        _LOADED[id(self.bus)] = self
+
+        self.catalog = Catalog(NearMisses(Path(get_xdg_cache_save_path(), "context_near_misses")))
+        self.tracker = Tracker()
+        self._host = Host(self.bus, self.catalog, self.tracker)
+        self._registrations = Registrations(self.bus, self.catalog, self._host.clears_on_stop)
+        stock_writes = StockWrites(self.tracker, self.catalog.has_skill)
+        self._listeners = (self.tracker, stock_writes, self._registrations, self._host)
+        for listener in self._listeners:
+            tap_on(self.bus).listen(listener.handlers)
+        self._host.say_hello()
+
+    def match_high(self, utterances: list[str], lang: str, message: Message) -> IntentHandlerMatch | None:
+        return self._match(Tier.HIGH, utterances, lang, message)
+
+    def match_medium(self, utterances: list[str], lang: str, message: Message) -> IntentHandlerMatch | None:
+        return self._match(Tier.MEDIUM, utterances, lang, message)
+
+    def match_low(self, utterances: list[str], lang: str, message: Message) -> IntentHandlerMatch | None:
+        return self._match(Tier.LOW, utterances, lang, message)
+
+    def shutdown(self) -> None:
+        for listener in self._listeners:
+            tap_on(self.bus).drop(listener)
+        self.catalog.near.close()
+
+    def _match(
+        self, tier: Tier, utterances: list[str], lang: str, message: Message
+    ) -> IntentHandlerMatch | None:
+        try:
+            round_ = self._round(flatten_list(utterances), lang, message)
+            with self.catalog.lock:
+                verdict = round_.winner(tier)
+        except Exception:  # the older core would drop the utterance, for every other plugin too
+            LOG.exception("Context matching failed")
+            return None
+        return verdict and _as_match(verdict)
+
+    def _round(self, utterances: list[str], lang: str, message: Message) -> Round:
+        turn: _Turn | None = getattr(message, "ovos_context_turn", None)
+        if turn is None:
+            turn = message.ovos_context_turn = self._open_turn(message)
+        key = (lang, *utterances)
+        if key not in turn.rounds:
+            turn.rounds[key] = Round(self.catalog, utterances, lang, turn.context, _allowed(message))
+        return turn.rounds[key]
+
+    def _open_turn(self, message: Message) -> _Turn:
+        self._registrations.take_gated_intents()
+        if message.msg_type == stack.PROBE:
+            return _Turn(LiveContext(self.tracker.preview_round(message)))
+        entries = self.tracker.open_round(message)
+        with self.catalog.lock:
+            views.show(message, entries, self.catalog.is_engine_keyword)
+        return _Turn(LiveContext(entries))
+
+
+def _allowed(message: Message) -> Callable[[Intent], bool]:
+    session = stack.carrier(message)
+    skills = session.get("blacklisted_skills") or ()
+    intents = {plain_name(name) for name in session.get("blacklisted_intents") or ()}
+    return lambda intent: intent.skill_id not in skills and plain_name(intent.name) not in intents
+
+
+def _as_match(verdict: Verdict) -> IntentHandlerMatch:
+    intent, prefix = verdict.intent, legacy_prefix(verdict.intent.skill_id)
+    data = {} if intent.templates else {"intent_type": intent.name, "confidence": verdict.confidence}
+    for name, value in verdict.slots.items():
+        # The skill strips its prefix from each name, even from one that never had it added.
+        data[prefix + name if name.startswith(prefix) else name] = value
+    return IntentHandlerMatch(intent.name, data, intent.skill_id, verdict.utterance)

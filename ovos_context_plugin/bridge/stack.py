@@ -1,0 +1,58 @@
+"""How the two OVOS stacks differ. They are told apart by what they can do, not by version."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ovos_bus_client.message import Message
+from ovos_bus_client.session import Session
+from ovos_config import Configuration
+
+from ..matching.intent import plain_name
+from .topics import PLUGIN_ID
+
+HAS_SPEC = hasattr(Session, "set_intent_context")
+"""Whether this stack implements OVOS-CONTEXT-1."""
+
+DEFAULT_SESSION = "default"
+
+UTTERANCE = ("recognizer_loop:utterance", "ovos.utterance.handle")
+SPEAK = ("speak", "ovos.utterance.speak")
+STOP = ("mycroft.stop", "ovos.stop", "stop:global", "stop:skill")
+PROBE = "intent.service.intent.get"
+
+
+def is_wire_twin(message: Message) -> bool:
+    """The newer stack sends a renamed message twice, and marks the copy under the old name."""
+    renamed = (*UTTERANCE, *SPEAK, *STOP, "detach_intent", "detach_skill")
+    return "_namespace_compat_twin" in message.context and message.msg_type in renamed
+
+
+def carrier(message: Message) -> dict[str, Any]:
+    """The session as it travels in `message`. Building a ``Session`` costs far more."""
+    session = message.context.get("session")
+    return session if isinstance(session, dict) else {}
+
+
+def session_id(message: Message) -> str:
+    name = carrier(message).get("session_id")
+    return name if isinstance(name, str) and name else DEFAULT_SESSION
+
+
+def is_carried(session: str) -> bool:
+    """Whether the client, not this plugin, owns the session's context."""
+    return HAS_SPEC and session != DEFAULT_SESSION
+
+
+def intent_topic(skill_id: str, intent: str) -> str:
+    return f"{skill_id}:{plain_name(intent) if HAS_SPEC else intent}"
+
+
+def default_lifetime() -> float:
+    """OVOS's ``context.timeout``, in seconds."""
+    return float(Configuration().get("context", {}).get("timeout", 2)) * 60
+
+
+def is_enabled(pipeline: Sequence[str] | None = None) -> bool:
+    if pipeline is None:
+        pipeline = Configuration().get("intents", {}).get("pipeline") or ()
+    return any(stage.startswith(PLUGIN_ID) for stage in pipeline)

@@ -1,0 +1,97 @@
+"""Hear bus messages in the order they arrive.
+
+``MessageBusClient.on`` runs handlers in a thread pool, so a write and the utterance after
+it can be handled the other way round. The tap listens on the websocket's own ``on_data``
+hook instead, which runs before any of those handlers start.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from threading import Lock
+from typing import Any
+from weakref import WeakValueDictionary
+
+from ovos_bus_client.message import Message, decrypt_from_dict
+from ovos_config import Configuration
+from ovos_utils.log import LOG
+
+from .stack import is_wire_twin
+
+Handler = Callable[[Message], None]
+
+CONNECTED = "ovos.context.connected"
+"""Heard, but never sent, each time the connection to the bus is made again."""
+
+
+class Tap:
+    """Handlers run on the thread that reads the bus: they must be quick and never wait on it."""
+
+    def __init__(self, bus: Any) -> None:
+        self._bus = bus
+        self._handlers: dict[str, tuple[Handler, ...]] = {}
+        self._lock = Lock()
+        websocket = Configuration().get("websocket", {})
+        self._secret = websocket.get("secret_key")
+        self._takes_plain_text = websocket.get("allow_unencrypted", not self._secret)
+        if hasattr(bus, "client"):
+            bus.client.on_data = self._on_data
+            bus.on("open", self._on_reconnect)
+        else:  # FakeBus announces each message before it runs the handlers
+            bus.on("message", self._hear)
+
+    def listen(self, handlers: Mapping[str, Handler]) -> None:
+        with self._lock:
+            for topic, handler in handlers.items():
+                if handler not in self._handlers.get(topic, ()):
+                    self._handlers[topic] = (*self._handlers.get(topic, ()), handler)
+
+    def drop(self, owner: object) -> None:
+        """Stop calling every handler that is a method of `owner`."""
+        with self._lock:
+            self._handlers = {
+                topic: tuple(each for each in handlers if getattr(each, "__self__", None) is not owner)
+                for topic, handlers in self._handlers.items()
+            }
+
+    def _on_reconnect(self) -> None:
+        self._bus.client.on_data = self._on_data
+        self._deliver(Message(CONNECTED))
+
+    def _on_data(self, _socket: object, raw: str, *_frame_details: object) -> None:
+        self._hear(raw)
+
+    def _hear(self, raw: str) -> None:
+        try:
+            frame = json.loads(raw)
+            if self._secret and "ciphertext" in frame:
+                frame = json.loads(decrypt_from_dict(self._secret, frame))
+            elif self._secret and not self._takes_plain_text:
+                return
+            if not self._handlers.get(frame["type"]):
+                return
+            message = Message(frame["type"], frame.get("data") or {}, frame.get("context") or {})
+        except Exception:  # the bus client reads the same frame next, and reports it
+            return
+        if not is_wire_twin(message):
+            self._deliver(message)
+
+    def _deliver(self, message: Message) -> None:
+        for handler in self._handlers.get(message.msg_type, ()):
+            try:
+                handler(message)
+            except (AttributeError, KeyError, TypeError, ValueError) as error:
+                LOG.warning(f"Ignored a malformed {message.msg_type!r} message: {error!r:.200}")
+            except Exception:  # anything that escaped would close the connection
+                LOG.exception(f"Could not handle {message.msg_type!r}")
+
+
+_TAPS: WeakValueDictionary[int, Tap] = WeakValueDictionary()
+_TAPS_LOCK = Lock()
+
+
+def tap_on(bus: Any) -> Tap:
+    """The one tap that everything in this process shares for `bus`."""
+    with _TAPS_LOCK:
+        tap = _TAPS.get(id(bus)) or Tap(bus)
+        _TAPS[id(bus)] = tap
+        return tap

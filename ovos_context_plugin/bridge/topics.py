@@ -1,0 +1,22 @@
+"""The plugin's own bus messages. docs/architecture.md describes each."""
+
+from typing import Any
+
+from ovos_bus_client.message import Message
+
+PLUGIN_ID = "ovos-context-pipeline-plugin"
+
+PING = "ovos.context.ping"
+HELLO = "ovos.context.hello"
+DECLARE = "ovos.context.declare"
+WRITE = "ovos.context.write"
+ASK = "ovos.context.ask"
+ANSWER = "ovos.context.answer"
+
+OURS = "ovos_context_plugin"
+"""Set in the context of a stock message that this package sent, so that it is not heard back."""
+
+
+def envelope(topic: str, data: dict[str, Any]) -> Message:
+    """A message that belongs to no conversation, so the bus client adds no session to it."""
+    return Message(topic, data, {"session": {"session_id": "default"}})

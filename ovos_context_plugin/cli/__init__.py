@@ -1,0 +1,1 @@
+"""The ``ovos-context`` command."""

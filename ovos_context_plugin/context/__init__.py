@@ -1,0 +1,1 @@
+"""Context entries, gates and conversations. Nothing here imports OVOS."""

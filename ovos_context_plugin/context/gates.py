@@ -1,0 +1,127 @@
+"""Gates: what an intent requires of the context, and what rules it out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from .entry import Entry
+from .keys import legacy_key, stored_key
+
+GateSpec = str | Mapping[str, Any]
+
+
+class LiveContext:
+    """The entries that one turn sees, oldest first."""
+
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self.entries = entries
+
+    @cached_property
+    def folded(self) -> dict[str, str]:
+        """Keys by their lower-case form, since Adapt compares keyword names without case."""
+        return {key.lower(): key for key in self.entries}
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {key: position for position, key in enumerate(self.entries)}
+
+    def newest(self, keys: Iterable[str]) -> int:
+        """How recent the newest of `keys` is; higher is newer."""
+        return max((self._positions[key] for key in keys), default=-1)
+
+    def find(self, key: str) -> str | None:
+        """The spelling under which `key` is live, if it is."""
+        return next((each for each in (key, legacy_key(key)) if each in self.entries), None)
+
+    def offers(self, name: str, skill_id: str) -> list[str]:
+        """The live keys that answer to a slot or keyword, private before shared."""
+        return [self.folded[key] for key in offer_keys(name, skill_id) if key in self.folded]
+
+    def value_key(self, name: str, skill_id: str) -> str | None:
+        """The key whose value would fill the slot `name`. A flag fills nothing."""
+        offers = self.offers(name, skill_id)
+        return next((key for key in offers if self.entries[key].value is not None), None)
+
+
+def offer_keys(name: str, skill_id: str) -> tuple[str, str, str]:
+    private = f"{skill_id}:{name}"
+    return private.lower(), legacy_key(private).lower(), name.lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """Holds while `key` is live and, if `values` are given, has one of them."""
+
+    key: str
+    values: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, spec: object, skill_id: str) -> "Gate":
+        if isinstance(spec, str):
+            spec = {"key": spec}
+        if not isinstance(spec, Mapping):
+            raise TypeError(f"a gate must be a string or a dict, not {spec!r:.40}")
+        if "key" not in spec or set(spec) - {"key", "scope", "value"}:
+            raise ValueError(f"gate {spec!r:.80} needs a 'key', and may add 'scope' and 'value'")
+        key = stored_key(spec["key"], spec.get("scope", "private"), skill_id)
+        if "value" not in spec:
+            return cls(key)
+        values = spec["value"] if isinstance(spec["value"], list | tuple) else [spec["value"]]
+        if not values or not all(isinstance(value, str) for value in values):
+            raise TypeError(f"the value of gate {spec['key']!r} must be one or more strings")
+        return cls(key, tuple(values))
+
+    def holds(self, context: LiveContext) -> bool:
+        key = context.find(self.key)
+        return key is not None and (not self.values or context.entries[key].value in self.values)
+
+    def __str__(self) -> str:
+        return f"{self.key} = {' or '.join(self.values)}" if self.values else self.key
+
+
+@dataclass(frozen=True, slots=True)
+class Gates:
+    requires: tuple[Gate, ...] = ()
+    excludes: tuple[Gate, ...] = ()
+
+    @classmethod
+    def parse(cls, requires: object, excludes: object, skill_id: str) -> "Gates":
+        gates = cls(
+            _parse_list("requires_context", requires, skill_id),
+            _parse_list("excludes_context", excludes, skill_id),
+        )
+        for excluded in gates.excludes:
+            if any(_rules_out(excluded, required) for required in gates.requires):
+                raise ValueError(
+                    f"{excluded.key!r} is in both requires_context and excludes_context"
+                )
+        return gates
+
+    def why_closed(self, context: LiveContext) -> str | None:
+        """The reason that these gates are closed, or None if they are open."""
+        for gate in self.requires:
+            if not gate.holds(context):
+                return f"requires {gate}"
+        for gate in self.excludes:
+            if gate.holds(context):
+                return f"excluded by {gate}"
+        return None
+
+    def __bool__(self) -> bool:
+        return bool(self.requires or self.excludes)
+
+
+def _parse_list(label: str, specs: object, skill_id: str) -> tuple[Gate, ...]:
+    if specs is None:
+        return ()
+    if not isinstance(specs, list | tuple):
+        raise TypeError(f"{label} must be a list, not {specs!r:.40}")
+    return tuple(Gate.parse(spec, skill_id) for spec in specs)
+
+
+def _rules_out(excluded: Gate, required: Gate) -> bool:
+    """One key may be in both lists only to say "set, but not to this value"."""
+    if excluded.key != required.key:
+        return False
+    return not excluded.values or not set(required.values).isdisjoint(excluded.values)

@@ -1,0 +1,1 @@
+"""An assistant in one process, for trying and testing skills."""

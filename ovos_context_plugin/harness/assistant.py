@@ -1,0 +1,194 @@
+"""ovos-core's real ``IntentService`` on an in-process bus, with typed text for a microphone."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any
+
+from ovos_bus_client.message import Message
+from ovos_bus_client.session import Session, SessionManager
+from ovos_config import Configuration
+from ovos_core.intent_services.service import IntentService
+from ovos_plugin_manager.pipeline import OVOSPipelineFactory
+from ovos_utils.fakebus import FakeBus
+
+from ..bridge import stack
+from ..bridge.pipeline import ContextPipeline
+from ..bridge.topics import PLUGIN_ID
+from .skills import SkillFolder
+
+TURN_SECONDS = 30.0
+
+_TEMPLATES = "padatious" if find_spec("ovos_padatious") else "padacioso"
+PIPELINE = [
+    "ovos-stop-pipeline-plugin-high",
+    "ovos-converse-pipeline-plugin",
+    f"{PLUGIN_ID}-high",
+    f"ovos-{_TEMPLATES}-pipeline-plugin-high",
+    "ovos-adapt-pipeline-plugin-high",
+    f"{PLUGIN_ID}-medium",
+    "ovos-fallback-pipeline-plugin-high",
+    "ovos-stop-pipeline-plugin-medium",
+    "ovos-adapt-pipeline-plugin-medium",
+    f"{PLUGIN_ID}-low",
+    "ovos-adapt-pipeline-plugin-low",
+    "ovos-fallback-pipeline-plugin-medium",
+    "ovos-fallback-pipeline-plugin-low",
+]
+
+
+@dataclass
+class Turn:
+    """What one utterance led to."""
+
+    utterance: str
+    speech: list[str] = field(default_factory=list)
+    dialogs: list[str] = field(default_factory=list)
+    """The ``.dialog`` files that were spoken."""
+    intent: str | None = None
+    slots: dict[str, Any] = field(default_factory=dict)
+    errors: list[str] = field(default_factory=list)
+    """What handlers raised."""
+
+    @property
+    def said(self) -> str:
+        return " ".join(self.speech)
+
+
+class Assistant:
+    """OVOS keeps its configuration and default session in globals: run one of these at a time."""
+
+    def __init__(
+        self,
+        lang: str = "en-US",
+        secondary_langs: Sequence[str] = (),
+        pipeline: Sequence[str] = PIPELINE,
+        settings: dict[str, Any] | None = None,
+    ) -> None:
+        self.lang = lang
+        self.session_id = stack.DEFAULT_SESSION
+        self.skills: dict[str, Any] = {}
+        self.sessions: dict[str, dict[str, Any]] = {}
+        """The named sessions as their clients last saw them."""
+        self._pipeline = list(pipeline)
+        self._turn = Turn("")
+        self._threads: list[Thread] = []
+        self._is_handled, self._is_asking = Event(), Event()
+        self._is_trained = True
+        self._is_answering = False
+        config = Configuration()
+        config["lang"], config["secondary_langs"] = lang, list(secondary_langs)
+        config["intents"] = {"pipeline": self._pipeline, PLUGIN_ID: settings or {}}
+        SessionManager.bus = None
+        SessionManager.reset_default_session()
+        self.bus = FakeBus()
+        self.bus.on("message", self._hear)
+        self.start_core()
+
+    def start_core(self) -> None:
+        # Other installed pipeline plugins call out to the network, so only these are loaded.
+        self.service = IntentService(self.bus, preload_pipelines=False)
+        for stage in self._pipeline:
+            plugin_id = stage.removesuffix("-high").removesuffix("-medium").removesuffix("-low")
+            if plugin_id not in self.service.pipeline_plugins:
+                plugin = OVOSPipelineFactory.load_plugin(plugin_id, bus=self.bus)
+                self.service.pipeline_plugins[plugin_id] = plugin
+        self.service.status.set_ready()
+
+    @property
+    def plugin(self) -> ContextPipeline:
+        plugin: ContextPipeline = self.service.pipeline_plugins[PLUGIN_ID]
+        return plugin
+
+    def load(self, skill: Any, skill_id: str | None = None, **arguments: Any) -> Any:
+        """Start a skill, given its class or its folder."""
+        if isinstance(skill, str | Path):
+            folder = SkillFolder.at(Path(skill))
+            skill, skill_id = folder.load_class(), skill_id or folder.skill_id
+        skill_id = skill_id or skill.__name__.lower()
+        self.skills[skill_id] = skill(bus=self.bus, skill_id=skill_id, **arguments)
+        self._is_trained = False
+        return self.skills[skill_id]
+
+    def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Turn:
+        """Speak to the assistant, and return once it has answered or is waiting for an answer."""
+        self._train()
+        turn = self._turn = Turn(utterance)
+        self._is_handled.clear()
+        self._is_asking.clear()
+        data = {"utterances": [utterance], "lang": self.lang}
+        message = self.message("recognizer_loop:utterance", data, session_id)
+        message.context |= context
+        # On a thread, because get_response blocks until the next utterance.
+        self._threads.append(Thread(target=self.bus.emit, args=[message], daemon=True))
+        self._threads[-1].start()
+        self._settle(message)
+        return turn
+
+    def message(self, topic: str, data: dict[str, Any] | None = None, session_id: str | None = None) -> Message:
+        """A message as the client of that session would send it."""
+        session_id = session_id or self.session_id
+        if session_id == stack.DEFAULT_SESSION:
+            session = SessionManager.default_session.serialize()
+        else:
+            session = self.sessions.get(session_id) or Session(session_id).serialize()
+        context = {"session": json.loads(json.dumps(session)) | {"lang": self.lang}}
+        return Message(topic, data or {}, context)
+
+    def close(self) -> None:
+        for skill in self.skills.values():
+            skill.shutdown()
+            skill.default_shutdown()
+        self.service.shutdown()
+        Configuration.patch_clear(None)
+
+    def __enter__(self) -> "Assistant":
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def _train(self) -> None:
+        if not self._is_trained and any("padatious" in stage for stage in self._pipeline):
+            self.bus.wait_for_response(Message("mycroft.skills.train"), "mycroft.skills.trained", 120)
+        self._is_trained = True
+
+    def _settle(self, utterance: Message) -> None:
+        deadline = time.monotonic() + TURN_SECONDS
+        while time.monotonic() < deadline:
+            self._threads = [thread for thread in self._threads if thread.is_alive()]
+            if self._is_asking.is_set() or (self._is_handled.is_set() and not self._threads):
+                return
+            if self._threads:
+                self._threads[0].join(0.02)
+            else:
+                self._is_handled.wait(0.02)
+            if self._turn.speech and any(thread.is_alive() for thread in self._threads):
+                # Stands in for the speaker, for handlers that wait until it is done.
+                self.bus.emit(utterance.forward("recognizer_loop:audio_output_end"))
+        raise TimeoutError(f"{self._turn.utterance!r} was not handled in {TURN_SECONDS:.0f} s")
+
+    def _hear(self, raw: str) -> None:
+        frame, turn = json.loads(raw), self._turn
+        topic, data, context = frame["type"], frame["data"], frame["context"]
+        if topic in stack.SPEAK:
+            turn.speech.append(data["utterance"])
+            turn.dialogs += filter(None, [data.get("meta", {}).get("dialog")])
+        elif topic.partition(":")[0] in self.skills and ":" in topic and "utterance" in data:
+            turn.intent = topic.removesuffix(".intent")
+        elif topic == "mycroft.skill.handler.error":
+            turn.errors.append(str(data.get("exception")))
+        elif topic.endswith((".converse.get_response", ".get_response.disable")):
+            self._is_answering = topic.endswith("get_response")
+        is_reprompt = self._is_answering and topic in stack.SPEAK and data.get("expect_response")
+        is_asking = is_reprompt or topic.endswith(".get_response.waiting")
+        # The older stack sends no "handled" after a skill's stop.
+        is_handled = topic == "ovos.utterance.handled" or topic.endswith(".stop.response")
+        if is_asking or is_handled:
+            session = context.get("session", {})
+            self.sessions[session.get("session_id", stack.DEFAULT_SESSION)] = session
+            (self._is_asking if is_asking else self._is_handled).set()

@@ -1,0 +1,22 @@
+"""Keep an in-process assistant away from the user's own OVOS files. Imports no OVOS."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+XDG_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+
+
+def scratch_environment(folder: Path, config: dict[str, Any]) -> dict[str, str]:
+    """Write `config` as the ``mycroft.conf`` under `folder`; return the variables that select it."""
+    environment = {name: str(folder / name.split("_")[1].lower()) for name in XDG_VARIABLES}
+    path = Path(environment["XDG_CONFIG_HOME"], "mycroft", "mycroft.conf")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(config))
+    return environment
+
+
+def use_scratch(folder: Path) -> None:
+    """Call this before importing OVOS, which fixes its paths at import."""
+    os.environ.update(scratch_environment(folder, {"log_level": "CRITICAL"}))

@@ -1,0 +1,58 @@
+"""Find the skill in a folder."""
+
+import ast
+import re
+import sys
+from dataclasses import dataclass
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class SkillFolder:
+    package: Path
+    """The folder with the skill's ``__init__.py``."""
+    skill_id: str
+
+    @classmethod
+    def at(cls, folder: Path) -> "SkillFolder":
+        """`folder` may be the skill's package, or the project that holds it."""
+        folder = folder.resolve()
+        modules = [folder / "__init__.py", *sorted(folder.glob("*/__init__.py"))]
+        modules += sorted(folder.glob("src/*/__init__.py"))
+        for module in modules:
+            if module.is_file() and _declares_skill(module):
+                return cls(module.parent, _skill_id(folder))
+        raise ValueError(f"{folder} holds no __init__.py with a skill class in it")
+
+    def load_class(self) -> Any:
+        from ovos_workshop.skill_launcher import get_skill_class  # noqa: PLC0415 - see scratch.py
+
+        # Under its own name, so that the skill can import its other modules.
+        name = re.sub(r"\W", "_", self.package.name)
+        if name in sys.stdlib_module_names:
+            name += "_skill"
+        spec = spec_from_file_location(name, self.package / "__init__.py")
+        assert spec and spec.loader
+        module = sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return get_skill_class(module)
+
+
+def _declares_skill(module: Path) -> bool:
+    try:
+        tree = ast.parse(module.read_bytes(), str(module))
+    except SyntaxError as error:
+        raise ValueError(f"{module}:{error.lineno}: {error.msg}") from None
+    classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    bases = (ast.unparse(base) for node in classes for base in node.bases)
+    return any(base.endswith(("Skill", "Application")) for base in bases)
+
+
+def _skill_id(folder: Path) -> str:
+    """The name of the skill's entry point if ``pyproject.toml`` gives one, or else the folder's."""
+    project = folder / "pyproject.toml"
+    text = project.read_text(encoding="utf-8-sig") if project.is_file() else ""
+    entry = re.search(r"""entry-points\.["'](?:opm|ovos\.plugin)\.skill["']\]\s*["']?([\w.-]+)""", text)
+    return entry[1] if entry else folder.name

@@ -1,0 +1,1 @@
+"""Words, templates and the plugin's own vocabulary. Nothing here imports OVOS."""

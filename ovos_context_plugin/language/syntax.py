@@ -1,0 +1,107 @@
+"""OVOS's resource files: one template a line, with ``(a|b)``, ``[optional]`` and ``{slot}``."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+MAX_EXPANSIONS = 100_000
+MAX_DEPTH = 20
+
+_TOKEN = re.compile(r"\{+\s*(?:\w+:)?([^{}\s]+)\s*\}+|[()\[\]|]|[^(){}\[\]|]+|.")
+
+
+@dataclass(frozen=True, slots=True)
+class Placeholder:
+    name: str
+
+
+Choice = list[list["str | Placeholder | Choice"]]
+"""Alternatives, each a sequence of parts."""
+
+
+def read_lines(path: Path) -> list[str]:
+    """The lines of a resource file, without blank lines and comments."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} must be saved as UTF-8") from error
+    lines = map(str.strip, text.splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def parse(line: str) -> Choice:
+    groups: list[tuple[str, Choice]] = [("", [[]])]
+    for token in _TOKEN.finditer(line):
+        text, (closer, choice) = token[0], groups[-1]
+        if token[1]:
+            choice[-1].append(Placeholder(token[1]))
+        elif text in "([":
+            groups.append((")" if text == "(" else "]", [[]]))
+            choice[-1].append(groups[-1][1])
+        elif text == "|":
+            choice.append([])
+        elif text == closer:
+            groups.pop()
+            if closer == "]":
+                choice.append([])
+        elif text in ")]{}":
+            raise ValueError(f"unmatched {text!r} in {line!r:.200}")
+        else:
+            choice[-1].append(text)
+        if len(groups) > MAX_DEPTH:
+            raise ValueError(f"brackets nest over {MAX_DEPTH} deep in {line!r:.200}")
+    if len(groups) > 1:
+        raise ValueError(f"missing {groups[-1][0]!r} in {line!r:.200}")
+    return groups[0][1]
+
+
+def expand(line: str) -> list[str]:
+    """Every sentence that `line` stands for, the first alternatives first."""
+    choice = parse(line)
+    if _count(choice) > MAX_EXPANSIONS:
+        raise ValueError(f"{line!r:.200} stands for over {MAX_EXPANSIONS:,} sentences")
+    sentences = (" ".join(sentence.split()) for sentence in _sentences(choice))
+    return [sentence for sentence in dict.fromkeys(sentences) if sentence]
+
+
+def sample(line: str, limit: int) -> list[str]:
+    """Up to `limit` of the sentences that `line` stands for, however many there are."""
+    return [" ".join(each.split()) for each in islice(_sentences(parse(line), limit), limit)]
+
+
+def synonyms(lines: Iterable[str]) -> dict[str, str]:
+    """Each phrase in `lines`, mapped to the first alternative of the first line that has it."""
+    values: dict[str, str] = {}
+    for line in lines:
+        alternatives = expand(line)
+        for phrase in alternatives:
+            values.setdefault(phrase, alternatives[0])
+    return values
+
+
+def placeholders(line: str) -> list[str]:
+    return [token[1] for token in _TOKEN.finditer(line) if token[1]]
+
+
+def _count(choice: Choice) -> int:
+    total = 0
+    for parts in choice:
+        product = 1
+        for part in parts:
+            product *= _count(part) if isinstance(part, list) else 1
+        total += product
+    return total
+
+
+def _sentences(choice: Choice, limit: int = MAX_EXPANSIONS) -> Iterator[str]:
+    for parts in choice:
+        heads = [""]
+        for part in parts:
+            if isinstance(part, list):
+                tails = list(islice(_sentences(part, limit), limit))
+            else:
+                tails = [part if isinstance(part, str) else f"{{{part.name}}}"]
+            heads = list(islice((head + tail for head in heads for tail in tails), limit))
+        yield from heads

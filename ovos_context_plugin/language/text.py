@@ -1,0 +1,94 @@
+"""Split text into the words that matching compares."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+PUNCTUATION = '.,!?;:¿¡…"“”„«»。，？！'
+APOSTROPHES = "'’"
+
+_EDGE = rf"[^\s{APOSTROPHES}{PUNCTUATION}]"
+_WORD = re.compile(rf"{_EDGE}(?:[^\s,{APOSTROPHES}]*{_EDGE}|(?<=\d),\d+)*")
+
+
+class Span(NamedTuple):
+    """The words from `start` up to, not including, `end`."""
+
+    start: int
+    end: int
+
+    @property
+    def positions(self) -> range:
+        return range(self.start, self.end)
+
+
+class Sentence:
+    """Lower-case words without the punctuation around them. An apostrophe splits a word."""
+
+    __slots__ = ("_found", "raw", "text", "words")
+
+    def __init__(self, raw: str) -> None:
+        self.raw = unicodedata.normalize("NFC", raw)
+        self._found = list(_WORD.finditer(self.raw))
+        self.words = tuple(found[0].lower() for found in self._found)
+        self.text = " ".join(self.words)
+
+    def as_said(self, span: Span) -> str:
+        """Those words with their original case and inner punctuation."""
+        return self.raw[self._found[span.start].start() : self._found[span.end - 1].end()]
+
+    def pause_before(self, position: int) -> bool:
+        """Whether punctuation parts this word from the one before it."""
+        gap = self.raw[self._found[position - 1].end() : self._found[position].start()]
+        return any(char in PUNCTUATION for char in gap)
+
+
+def normalise(text: str) -> str:
+    return Sentence(text).text
+
+
+class Phrases(Generic[T]):
+    """Phrases to look for, each standing for a value. A look-up costs the same at any size."""
+
+    def __init__(self, values: Mapping[str, T]) -> None:
+        self.values = {Sentence(phrase).words: value for phrase, value in reversed([*values.items()])}
+        self.values.pop((), None)
+        self._longest = max(map(len, self.values), default=0)
+
+    def find(self, words: tuple[str, ...], taken: Collection[int] = ()) -> Iterator[tuple[Span, T]]:
+        """The longest phrase at each place, left to right, avoiding the `taken` positions."""
+        start = 0
+        while start < len(words):
+            end = start
+            while end < min(len(words), start + self._longest) and end not in taken:
+                end += 1
+            while end > start and words[start:end] not in self.values:
+                end -= 1
+            if end > start:
+                yield Span(start, end), self.values[words[start:end]]
+            start = max(end, start + 1)
+
+    def positions(self, words: tuple[str, ...]) -> set[int]:
+        return {position for span, _ in self.find(words) for position in span.positions}
+
+    def __contains__(self, words: tuple[str, ...]) -> bool:
+        return words in self.values
+
+
+def phrases(lines: Iterable[str]) -> Phrases[str]:
+    return Phrases({line: line for line in lines})
+
+
+def primary_language(lang: str) -> str:
+    return re.split("[-_]", lang.lower())[0]
+
+
+def closest_language(lang: str, available: Collection[str]) -> str | None:
+    """`lang` itself if it is available, or else another variety of the same language."""
+    if lang in available:
+        return lang
+    same = [each for each in available if primary_language(each) == primary_language(lang)]
+    return next((each for each in same if each.lower() == lang.lower()), same[0] if same else None)

@@ -1,0 +1,155 @@
+"""Every registered intent, indexed by the keys that open it and the words that it knows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from threading import RLock
+
+from ..context.gates import LiveContext, offer_keys
+from ..context.keys import legacy_key
+from ..language.text import closest_language
+from .intent import Intent, plain_name
+from .keywords import Keywords, Vocabulary
+from .near import NearMisses
+from .templates import Templates
+
+_Index = defaultdict[str, set[Intent]]
+
+
+@dataclass
+class _Language:
+    """What is worked out for one language on first use, and dropped when a skill changes."""
+
+    grammars: dict[Intent, Templates | Keywords] = field(default_factory=dict)
+    words: dict[Intent, frozenset[str]] = field(default_factory=dict)
+    by_word: _Index = field(default_factory=lambda: defaultdict(set))
+    unindexed: set[Intent] = field(default_factory=set)
+
+
+class Catalog:
+    def __init__(self, near: NearMisses) -> None:
+        self.near = near
+        self.lock = RLock()
+        """Held by whoever reads or changes the catalog."""
+        self.intents: dict[str, Intent] = {}
+        self._order: dict[Intent, int] = {}
+        self._added = 0
+        self._by_skill: _Index = defaultdict(set)
+        self._by_key: _Index = defaultdict(set)
+        self._needs_no_key: set[Intent] = set()
+        self._vocabularies: dict[str, dict[str, Vocabulary]] = {}
+        self._languages: dict[str, _Language] = {}
+
+    def add(self, intent: Intent) -> None:
+        self.remove(intent.name)
+        self.intents[plain_name(intent.name)] = intent
+        self._order[intent] = self._added = self._added + 1
+        self._by_skill[intent.skill_id].add(intent)
+        for key in _opening_keys(intent):
+            self._by_key[key].add(intent)
+        if not (intent.with_engines or intent.gates.requires or intent.needs_context):
+            self._needs_no_key.add(intent)
+        if not intent.with_engines:
+            self.near.learn(intent.name, intent.templates)
+        for language in self._languages.values():
+            language.unindexed.add(intent)
+
+    def remove(self, name: str) -> None:
+        intent = self.intents.pop(plain_name(name), None)
+        if intent is None:
+            return
+        del self._order[intent]
+        self._by_skill[intent.skill_id].discard(intent)
+        for key in _opening_keys(intent):
+            self._by_key[key].discard(intent)
+        self._needs_no_key.discard(intent)
+        self.near.forget(intent.name, intent.templates)
+        self._drop_grammars(intent)
+
+    def remove_skill(self, skill_id: str) -> None:
+        for intent in list(self._by_skill.get(skill_id, ())):
+            self.remove(intent.name)
+        self._vocabularies.pop(skill_id, None)
+
+    def add_phrases(self, skill_id: str, lang: str, keyword: str, values: Mapping[str, str]) -> None:
+        known = self._changing(skill_id, lang).phrases.setdefault(keyword.lower(), {})
+        known |= {phrase: value for phrase, value in values.items() if phrase not in known}
+
+    def add_pattern(self, skill_id: str, lang: str, pattern: str) -> None:
+        self._changing(skill_id, lang).patterns[pattern] = re.compile(pattern, re.IGNORECASE)
+
+    @property
+    def skill_ids(self) -> set[str]:
+        return {*self._by_skill, *self._vocabularies}
+
+    def has_skill(self, skill_id: str) -> bool:
+        return skill_id in self._by_skill or skill_id in self._vocabularies
+
+    def vocabulary(self, skill_id: str, lang: str) -> Vocabulary:
+        by_lang = self._vocabularies.get(skill_id, {})
+        return by_lang.get(closest_language(lang, by_lang) or "") or Vocabulary()
+
+    def grammar(self, intent: Intent, lang: str) -> Templates | Keywords:
+        grammars = self._language(lang).grammars
+        if intent not in grammars:
+            if intent.templates:
+                own_lang = closest_language(lang, intent.templates) or ""
+                grammars[intent] = Templates(intent.templates.get(own_lang, ()))
+            else:
+                grammars[intent] = Keywords(intent, self.vocabulary(intent.skill_id, lang))
+        return grammars[intent]
+
+    def opened_by(self, context: LiveContext) -> list[Intent]:
+        """The intents whose fate may rest with this plugin, given the live keys."""
+        opened = set(self._needs_no_key)
+        for key in context.folded.keys() & self._by_key.keys():
+            opened |= self._by_key[key]
+        return self._in_order(opened)
+
+    def sharing_words(self, words: Iterable[str], lang: str) -> list[Intent]:
+        language = self._language(lang)
+        while language.unindexed:
+            intent = language.unindexed.pop()
+            language.words[intent] = self.grammar(intent, lang).words
+            for word in language.words[intent]:
+                language.by_word[word].add(intent)
+        return self._in_order(set().union(*(language.by_word.get(word, ()) for word in words)))
+
+    def is_engine_keyword(self, key: str) -> bool:
+        """Whether stock Adapt would inject `key` as a keyword of an intent that it holds."""
+        holders = self._by_key.get(key.lower(), ())
+        return any(intent.with_engines and not intent.templates for intent in holders)
+
+    def _in_order(self, intents: Iterable[Intent]) -> list[Intent]:
+        return sorted(intents, key=self._order.__getitem__)
+
+    def _language(self, lang: str) -> _Language:
+        if lang not in self._languages:
+            if len(self._languages) >= 32:  # clients name the language, so keep a bound
+                self._languages.clear()
+            self._languages[lang] = _Language(unindexed=set(self._order))
+        return self._languages[lang]
+
+    def _changing(self, skill_id: str, lang: str) -> Vocabulary:
+        if self._languages:
+            for intent in self._by_skill.get(skill_id, ()):
+                self._drop_grammars(intent)
+                for language in self._languages.values():
+                    language.unindexed.add(intent)
+        return self._vocabularies.setdefault(skill_id, {}).setdefault(lang, Vocabulary())
+
+    def _drop_grammars(self, intent: Intent) -> None:
+        for language in self._languages.values():
+            language.grammars.pop(intent, None)
+            language.unindexed.discard(intent)
+            for word in language.words.pop(intent, ()):
+                language.by_word[word].discard(intent)
+
+
+def _opening_keys(intent: Intent) -> set[str]:
+    """Lower-case keys, one of which must be live before context can matter to the intent."""
+    if intent.gates.requires:
+        key = intent.gates.requires[0].key
+        return {key.lower(), legacy_key(key).lower()}
+    return {key for name in intent.slot_names for key in offer_keys(name, intent.skill_id)}

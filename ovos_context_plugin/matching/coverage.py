@@ -1,0 +1,44 @@
+"""Score a partial match by the words that it leaves unexplained."""
+
+from collections.abc import Collection
+
+from ..language.lexicon import Lexicon
+from ..language.text import Sentence
+from .intent import PADDED, Tier
+
+_LONGEST_REPLY = 8
+
+
+def leftover(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> tuple[str, ...]:
+    idle = lexicon.idle_positions(sentence.words)
+    return tuple(
+        word for at, word in enumerate(sentence.words) if at not in explained and at not in idle
+    )
+
+
+def loose_confidence(sentence: Sentence, explained: Collection[int], unexplained: int) -> float:
+    confidence = PADDED * len(explained) / (len(explained) + unexplained)
+    # "no, I never take milk" opens with its answer; "play no woman no cry" does not.
+    if 0 in explained and unexplained <= _LONGEST_REPLY:
+        return max(confidence, Tier.LOW.value)
+    return confidence
+
+
+def is_answer(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
+    """Whether the explained words are a plain yes or no."""
+    words = tuple(sentence.words[at] for at in sorted(explained))
+    return words in lexicon.yes or words in lexicon.no
+
+
+def is_negated(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
+    """Whether a negation turns the match around: "not sure", "absolutely not"."""
+    said = tuple(sentence.words[at] for at in sorted(explained))
+    if said in lexicon.no or lexicon.negation.positions(said):
+        return False
+    idle = lexicon.idle_positions(sentence.words)
+    negations = lexicon.negation.positions(sentence.words) - lexicon.yes.positions(sentence.words)
+    for at in negations.difference(explained):
+        following = next((n for n in range(at + 1, len(sentence.words)) if n not in idle or n in explained), None)
+        if following in explained or (following is None and at - 1 in explained):
+            return True
+    return False

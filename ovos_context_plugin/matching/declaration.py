@@ -1,0 +1,44 @@
+"""An intent as a mixin skill declares it to the plugin."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..context.gates import Gates
+from ..language.syntax import parse
+from .intent import Intent
+
+
+def intent_from(declaration: Mapping[str, Any]) -> Intent:
+    """Check a declaration and build its intent. The skill and the plugin both call this."""
+    name = declaration["name"]
+    templates = _lists(declaration.get("templates", {}))
+    for lines in templates.values():
+        for line in lines:
+            parse(line)
+    return Intent(
+        name,
+        gates=Gates.parse(
+            declaration.get("requires_context"),
+            declaration.get("excludes_context"),
+            name.partition(":")[0],
+        ),
+        templates=templates,
+        required=texts(declaration.get("required", ())),
+        optional=texts(declaration.get("optional", ())),
+        one_of=tuple(map(texts, declaration.get("one_of", ()))),
+        excluded=texts(declaration.get("excluded", ())),
+        blocked=_lists(declaration.get("blocked", {})),
+        with_engines=bool(declaration.get("with_engines")),
+        needs_context=bool(declaration.get("needs_context")),
+        from_mixin=True,
+    )
+
+
+def texts(values: object) -> tuple[str, ...]:
+    if not isinstance(values, list | tuple) or not all(isinstance(each, str) for each in values):
+        raise TypeError(f"expected a list of strings, not {values!r:.60}")
+    return tuple(values)
+
+
+def _lists(by_lang: Mapping[str, object]) -> dict[str, tuple[str, ...]]:
+    return {lang: texts(values) for lang, values in by_lang.items()}

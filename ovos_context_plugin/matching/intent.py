@@ -1,0 +1,95 @@
+"""What the matcher knows about an intent, and what it finds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from ..context.gates import Gates
+from ..language.syntax import placeholders
+
+
+class Tier(float, Enum):
+    """The least confidence that each pipeline stage accepts. These are Adapt's defaults."""
+
+    HIGH = 0.65
+    MEDIUM = 0.45
+    LOW = 0.25
+
+
+EXACT = 0.95
+"""At or above this, the intent accounts for every word that was said."""
+PADDED = 0.6
+"""The confidence of a match that is exact but for idle words: "yes please"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Intent:
+    """A template intent if it has `templates`, and otherwise an Adapt keyword intent."""
+
+    name: str
+    """The topic that runs the handler: ``skill_id:intent``."""
+    gates: Gates = field(default_factory=Gates)
+    templates: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Lines by language."""
+    required: Sequence[str] = ()
+    optional: Sequence[str] = ()
+    one_of: Sequence[Sequence[str]] = ()
+    excluded: Sequence[str] = ()
+    blocked: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Phrases that rule the intent out, by language."""
+    with_engines: bool = True
+    """Whether the stock engines have this intent too, and can match it without context."""
+    from_mixin: bool = False
+    needs_context: bool = False
+    """Whether a required keyword has no vocabulary, so that only context can supply it."""
+
+    @cached_property
+    def skill_id(self) -> str:
+        return self.name.partition(":")[0]
+
+    @cached_property
+    def slot_names(self) -> tuple[str, ...]:
+        names = [*self.required, *self.optional, *(name for group in self.one_of for name in group)]
+        for lines in self.templates.values():
+            names += [name for line in lines for name in placeholders(line)]
+        return tuple(dict.fromkeys(names))
+
+
+def plain_name(name: str) -> str:
+    """The stacks disagree on whether an intent's name ends in ``.intent``."""
+    return name.removesuffix(".intent")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How an utterance fits an intent's words, before context is considered."""
+
+    confidence: float
+    slots: Mapping[str, str] = field(default_factory=dict)
+    leftover: tuple[str, ...] = ()
+    """Words that carry meaning and that the intent does not account for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The matcher's finding on one intent whose words fit."""
+
+    intent: Intent
+    utterance: str
+    confidence: float
+    slots: Mapping[str, Any] = field(default_factory=dict)
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """For each slot or keyword that context supplied, the key that did."""
+    recency: int = -1
+    refusal: str | None = None
+
+    @property
+    def tier(self) -> Tier | None:
+        return next((tier for tier in Tier if self.confidence >= tier), None)
+
+    @property
+    def rank(self) -> tuple[bool, float, int, float]:
+        """Between matches that are about as good, the one with the newest context wins."""
+        return self.confidence >= EXACT, self.tier or 0.0, self.recency, self.confidence

@@ -1,0 +1,145 @@
+"""Find an intent's keywords with Adapt's tagger.
+
+Adapt is never shown the context: it divides its confidence by the number of live keys,
+and cuts stored words out of what was said.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ovos_adapt.entity_tagger import EntityTagger
+from ovos_adapt.parser import Parser
+from ovos_adapt.tools.text.trie import Trie
+
+from ..language.lexicon import Lexicon
+from ..language.text import Sentence, Span, normalise
+from .coverage import is_answer, is_negated, leftover, loose_confidence
+from .intent import Intent, Reading
+
+MAX_PHRASE_LENGTH = 256  # Adapt's trie recurses once a character
+_PARSES = 20
+
+
+@dataclass
+class Vocabulary:
+    """One skill's keywords in one language, by lower-case name."""
+
+    phrases: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each keyword, what can be said and the value that it stands for."""
+    patterns: dict[str, re.Pattern[str]] = field(default_factory=dict)
+
+    def has(self, keyword: str) -> bool:
+        return keyword.lower() in self.phrases or bool(self.patterns_for({keyword.lower()}))
+
+    def patterns_for(self, keywords: Collection[str]) -> list[re.Pattern[str]]:
+        return [
+            pattern
+            for pattern in self.patterns.values()
+            if any(group.lower() in keywords for group in pattern.groupindex)
+        ]
+
+
+class Keywords:
+    """One intent's keywords in one language."""
+
+    def __init__(self, intent: Intent, vocabulary: Vocabulary) -> None:
+        self._intent = intent
+        self._names = {name.lower(): name for name in (*intent.slot_names, *intent.excluded)}
+        self._vocabulary = vocabulary
+        self._parser: Parser | None = None
+
+    @property
+    def words(self) -> frozenset[str]:
+        said = [phrase for phrase, _, _ in self._phrases()]
+        said += [re.sub(r"\W", " ", each.pattern) for each in self._vocabulary.patterns_for(self._names)]
+        return frozenset(" ".join(said).split())
+
+    def read(self, sentence: Sentence, lexicon: Lexicon) -> Iterator[Reading]:
+        """Each way to find keywords in the sentence. Required ones may still be missing."""
+        self._parser = self._parser or self._build_parser()
+        parses = [parse["tags"] for parse in self._parser.parse(sentence.text, N=_PARSES)]
+        assigned = [(self._assign(tags), tags) for tags in parses]
+        if any(name in found for found, _ in assigned for name in self._intent.excluded):
+            return
+        for found, tags in assigned:
+            tagged = {at for tag in tags for at in _span(tag).positions}
+            if found and (reading := _score(found, tagged, sentence, lexicon)):
+                yield reading
+
+    def _phrases(self) -> Iterator[tuple[str, str, str]]:
+        for keyword in self._names:
+            for phrase, value in self._vocabulary.phrases.get(keyword, {}).items():
+                if 0 < len(said := normalise(phrase)) <= MAX_PHRASE_LENGTH:
+                    yield said, value, keyword
+
+    def _build_parser(self) -> Parser:
+        trie = Trie()
+        for said, value, keyword in self._phrases():
+            trie.insert(said, data=(value, keyword))
+        patterns = [_Pattern(each) for each in self._vocabulary.patterns_for(self._names)]
+        return Parser(_Tokenizer, EntityTagger(trie, _Tokenizer, patterns))
+
+    def _assign(self, tags: list[dict[str, Any]]) -> dict[str, "_Found"]:
+        """Give each tag to one keyword, the required ones first."""
+        found: dict[str, _Found] = {}
+        for tag in tags:
+            entity = tag["entities"][0]
+            values = {keyword.lower(): value for value, keyword in sorted(entity["data"], reverse=True)}
+            free = (each for each in self._names if each in values and self._names[each] not in found)
+            if keyword := next(free, None):
+                found[self._names[keyword]] = _Found(values[keyword], _span(tag), entity["confidence"])
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    value: str
+    span: Span
+    weight: float
+    """1 for a listed phrase; Adapt gives less to what a regular expression caught."""
+
+
+def _span(tag: dict[str, Any]) -> Span:
+    return Span(tag["start_token"], tag["end_token"] + 1)
+
+
+def _score(found: Mapping[str, _Found], tagged: set[int], sentence: Sentence, lexicon: Lexicon) -> Reading | None:
+    values = {name: each.value for name, each in found.items()}
+    weights = {at: each.weight for each in found.values() for at in each.span.positions}
+    covered = sum(len(sentence.words[at]) * weight for at, weight in weights.items())
+    confidence = covered / sum(map(len, sentence.words))
+    if confidence == 1:
+        return Reading(confidence, values)
+    if is_negated(sentence, weights, lexicon):
+        return None
+    rest = leftover(sentence, tagged, lexicon)
+    # Adapt's own measure counts the spaces around the keywords against them.
+    as_adapt = (covered + sum(each.span.end - each.span.start - 1 for each in found.values())) / len(sentence.text)
+    confidence = max(as_adapt, loose_confidence(sentence, weights, len(rest)))
+    return Reading(confidence, values, () if is_answer(sentence, weights, lexicon) else rest)
+
+
+class _Tokenizer:
+    """Sentences arrive already split into words."""
+
+    tokenize = staticmethod(str.split)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pattern:
+    """Hides the groups that caught nothing, which Adapt's tagger cannot take."""
+
+    pattern: re.Pattern[str]
+    groups: Mapping[str, str] = field(default_factory=dict)
+
+    def match(self, text: str) -> "_Pattern | None":
+        found = self.pattern.match(text)
+        if found is None:
+            return None
+        caught = {name: value.strip() for name, value in found.groupdict("").items()}
+        return _Pattern(self.pattern, {k: v for k, v in caught.items() if 0 < len(v) <= MAX_PHRASE_LENGTH})
+
+    def groupdict(self) -> Mapping[str, str]:
+        return self.groups

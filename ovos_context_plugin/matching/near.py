@@ -1,0 +1,117 @@
+"""Near misses of templates, through Padatious where it is installed."""
+
+import logging
+import threading
+from collections.abc import Collection, Mapping, Sequence
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ..language.lexicon import Lexicon
+from ..language.syntax import sample
+from ..language.text import Sentence, phrases
+from .coverage import is_negated, leftover, loose_confidence
+from .intent import PADDED, Reading, Tier
+
+_SAMPLES_A_LINE = 50
+_SETTLE_SECONDS = 0.5
+_LOG = logging.getLogger(__name__)
+
+_Job = tuple[str, str]
+
+
+class NearMisses:
+    """A model for each template intent and language, trained on a thread of its own."""
+
+    def __init__(self, cache_folder: Path) -> None:
+        self._cache_folder = cache_folder
+        self._is_available = find_spec("ovos_padatious") is not None
+        self._models: dict[_Job, Any] = {}
+        self._waiting: dict[_Job, Sequence[str]] = {}
+        self._lock = threading.Lock()
+        self._trainer: threading.Timer | None = None
+        self._is_closed = False
+
+    def learn(self, name: str, templates: Mapping[str, Sequence[str]]) -> None:
+        """Queue an intent for training. Until that ends it has exact matches only."""
+        if not self._is_available:
+            return
+        with self._lock:
+            self._waiting |= {(name, lang): lines for lang, lines in templates.items()}
+            if self._trainer is None and not self._is_closed:
+                # The pause keeps training, and importing Padatious, out of skill loading.
+                self._trainer = threading.Timer(_SETTLE_SECONDS, self._train_waiting)
+                self._trainer.daemon = True
+                self._trainer.start()
+
+    def forget(self, name: str, langs: Collection[str]) -> None:
+        with self._lock:
+            for lang in langs:
+                self._waiting.pop((name, lang), None)
+                self._models.pop((name, lang), None)
+
+    def wait(self) -> None:
+        """Block until everything queued is trained."""
+        if trainer := self._trainer:
+            trainer.join()
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            self._waiting.clear()
+            if self._trainer:
+                self._trainer.cancel()
+        self.wait()
+
+    def read(
+        self, name: str, lang: str, known: Collection[str], sentence: Sentence, lexicon: Lexicon
+    ) -> Reading | None:
+        """Padatious's reading, held to the words that the templates (`known`) share with it."""
+        model = self._models.get((name, lang))
+        shared = {at for at, word in enumerate(sentence.words) if word in known}
+        if model is None or shared <= lexicon.idle_positions(sentence.words):
+            return None
+        guess = model.calc_intent(sentence.text)
+        places = {
+            slot: span
+            for slot, value in guess.matches.items()
+            for span, _ in phrases([value]).find(sentence.words)
+        }
+        explained = shared.union(*(span.positions for span in places.values()))
+        if guess.conf < 0.5 or is_negated(sentence, explained, lexicon):
+            return None
+        rest = leftover(sentence, explained, lexicon)
+        # A model of one intent is sure of too much, so unknown words must count against it.
+        ceiling = PADDED if guess.conf >= 0.8 else Tier.LOW.value
+        confidence = min(ceiling, loose_confidence(sentence, explained, len(rest)))
+        return Reading(confidence, {slot: sentence.as_said(span) for slot, span in places.items()}, rest)
+
+    def _train_waiting(self) -> None:
+        while True:
+            with self._lock:
+                if not self._waiting:
+                    self._trainer = None
+                    return
+                job, lines = next(iter(self._waiting.items()))
+            try:
+                model = self._train(lines)
+            except Exception:
+                _LOG.exception("Padatious could not learn %s; it keeps exact matches", job[0])
+                model = None
+            with self._lock:
+                if self._waiting.get(job) is lines:
+                    del self._waiting[job]
+                    self._models[job] = model
+
+    def _train(self, lines: Sequence[str]) -> Any:
+        from ovos_padatious import IntentContainer  # noqa: PLC0415 - optional, and slow to import
+
+        samples = [
+            Sentence(each).text for line in lines for each in sample(line, _SAMPLES_A_LINE) if each
+        ]
+        folder = self._cache_folder / sha256("\n".join(samples).encode()).hexdigest()[:32]
+        model = IntentContainer(str(folder), disable_padaos=True)
+        model.add_intent("intent", samples)
+        model.train(debug=False)
+        return model

@@ -1,0 +1,1 @@
+"""The skill side: the mixin and its decorators."""

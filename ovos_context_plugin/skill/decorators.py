@@ -1,0 +1,88 @@
+"""Decorators that declare an intent's gates and a handler's changes to the context."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, NoReturn, TypeVar, cast
+
+from ..context.gates import GateSpec
+from ..context.keys import Scope
+from .changes import Change
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class IntentRules:
+    """An intent and all that was declared about it, on its way to ``register_intent``."""
+
+    intent: Any
+    voc_blacklist: Sequence[str] | None = None
+    requires_context: Sequence[GateSpec] | None = None
+    excludes_context: Sequence[GateSpec] | None = None
+
+    @property
+    def name(self) -> NoReturn:
+        """Only a skill without the mixin asks for this, and it would ignore the gates."""
+        raise TypeError(_needs_mixin("intent_handler"))
+
+
+def intent_handler(
+    intent: Any,
+    voc_blacklist: Sequence[str] | None = None,
+    requires_context: Sequence[GateSpec] | None = None,
+    excludes_context: Sequence[GateSpec] | None = None,
+) -> Callable[[F], F]:
+    """Run the method for `intent`: an ``.intent`` file's name, or an ``IntentBuilder``."""
+    rules = IntentRules(intent, voc_blacklist, requires_context, excludes_context)
+
+    def decorate(handler: F) -> F:
+        # ovos-workshop registers whatever it finds under this name.
+        vars(handler)["intents"] = [*getattr(handler, "intents", ()), rules]
+        return handler
+
+    return decorate
+
+
+def adds_context(
+    context: str,
+    words: str = "",
+    *,
+    scope: Scope = "private",
+    turns_remaining: int | None = None,
+    ttl: float | None = None,
+) -> Callable[[F], F]:
+    """Set a key once the handler has returned."""
+    return _after_return(Change(context, scope, words, turns_remaining, ttl=ttl))
+
+
+def removes_context(context: str, *, scope: Scope = "private") -> Callable[[F], F]:
+    """Remove a key once the handler has returned."""
+    return _after_return(Change(context, scope, is_removal=True))
+
+
+def _after_return(change: Change) -> Callable[[F], F]:
+    def decorate(handler: F) -> F:
+        earlier: list[Change] = getattr(handler, "context_changes", [])
+        # Adding wins over removing the same key, so that the stacking order never matters.
+        is_overruled = change.is_removal and any(
+            (each.name, each.scope) == (change.name, change.scope) for each in earlier
+        )
+
+        @wraps(handler)
+        def wrapper(skill: Any, *args: Any, **kwargs: Any) -> Any:
+            if not hasattr(skill, "_change_context"):
+                raise TypeError(_needs_mixin("removes_context" if change.is_removal else "adds_context"))
+            result = handler(skill, *args, **kwargs)
+            if not is_overruled:
+                skill._change_context(change)
+            return result
+
+        vars(wrapper)["context_changes"] = [*earlier, change]
+        return cast(F, wrapper)
+
+    return decorate
+
+
+def _needs_mixin(decorator: str) -> str:
+    return f"this @{decorator} needs a skill declared as class MySkill(ContextMixin, OVOSSkill)"

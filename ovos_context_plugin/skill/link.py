@@ -1,0 +1,118 @@
+"""The skills' end of their talk with the plugin. Skills on one connection share a link."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from concurrent.futures import TimeoutError as FutureTimeout
+from itertools import count
+from threading import Event, Lock
+from typing import Any
+from uuid import uuid4
+from weakref import WeakValueDictionary
+
+from ovos_bus_client.message import Message
+from ovos_utils.log import LOG
+
+from ..bridge import stack, topics
+from ..bridge.tap import CONNECTED, tap_on
+from ..context.conversation import Conversations
+from ..context.entry import Entry
+from ..context.writes import Write
+
+ANSWER_SECONDS = 5.0
+_HELLO_SECONDS = 1.0
+
+
+class Link:
+    def __init__(self, bus: Any) -> None:
+        self.on_new_plugin: dict[str, Callable[[], None]] = {}
+        """For each skill, what registers it again."""
+        self._bus = bus
+        self._id = uuid4().hex
+        self._numbers = count()
+        self._lock = Lock()
+        self._plugin_id: str | None = None
+        self._has_plugin = Event()
+        self._hello_deadline = time.monotonic() + _HELLO_SECONDS
+        self._needs_advice = not stack.is_enabled()
+        self._waiting: dict[str, Future[Any]] = {}
+        self._stand_in = Conversations()
+        """Keeps reads true to writes while no plugin is on the bus, as in a skill's unit tests."""
+        tap_on(bus).listen(
+            {CONNECTED: self._ping, topics.HELLO: self._on_hello, topics.ANSWER: self._on_answer}
+        )
+        self._ping()
+
+    def send(self, topic: str, data: dict[str, Any]) -> None:
+        self._bus.emit(topics.envelope(topic, data))
+
+    def write(self, session_id: str, target: str, entry: Entry | None) -> None:
+        with self._lock:
+            write = Write(session_id, target, entry, self._id, next(self._numbers))
+            if not self._has_plugin.is_set():
+                write.apply(self._stand_in.use(session_id), time.time())
+                self._stand_in.settle(session_id)
+        self.send(topics.WRITE, write.to_wire())
+
+    def read(self, session_id: str, skill_id: str, names: list[str]) -> dict[str, Entry] | None:
+        """The entries that answer to `names`, or None if the conversation is unknown."""
+        if not self.has_plugin():
+            with self._lock:
+                conversation = self._stand_in.get(session_id)
+                return conversation and conversation.readable(time.time())
+        wires = self.ask("context", session_id=session_id, skill_id=skill_id, names=names)
+        return None if wires is None else {key: Entry.from_wire(wire) for key, wire in wires.items()}
+
+    def has_plugin(self) -> bool:
+        return self._has_plugin.wait(max(0, self._hello_deadline - time.monotonic()))
+
+    def ask(self, about: str, **question: Any) -> Any:
+        """The answer comes by the tap, so it needs no free thread in the bus client's pool."""
+        question_id = uuid4().hex
+        answer = self._waiting[question_id] = Future()
+        try:
+            self.send(topics.ASK, {"id": question_id, "about": about, **question})
+            return answer.result(ANSWER_SECONDS)
+        except FutureTimeout:
+            raise TimeoutError(f"{topics.PLUGIN_ID} does not answer; is ovos-core running?") from None
+        finally:
+            del self._waiting[question_id]
+
+    def advise_if_disabled(self, skill_id: str) -> None:
+        if self._needs_advice:
+            self._needs_advice = False
+            LOG.warning(
+                f"{skill_id} has intents that wait on context, and they stay closed: add "
+                f"{topics.PLUGIN_ID}-high, -medium and -low to intents.pipeline in mycroft.conf"
+            )
+
+    def _ping(self, _connected: Message | None = None) -> None:
+        self.send(topics.PING, {"from": self._id})
+
+    def _on_hello(self, message: Message) -> None:
+        plugin_id = message.data["plugin"]
+        if message.data.get("enabled"):
+            self._needs_advice = False
+        # A plugin that answers our first ping was there to hear all that we sent after it.
+        heard_us = self._plugin_id is None and message.data.get("to") == self._id
+        is_new, self._plugin_id = plugin_id != self._plugin_id, plugin_id
+        self._has_plugin.set()
+        if is_new and not heard_us:
+            for register_again in list(self.on_new_plugin.values()):
+                register_again()
+
+    def _on_answer(self, message: Message) -> None:
+        answer = self._waiting.get(message.data["id"])
+        if answer and not answer.done():
+            answer.set_result(message.data["answer"])
+
+
+_LINKS: WeakValueDictionary[int, Link] = WeakValueDictionary()
+_LINKS_LOCK = Lock()
+
+
+def link_on(bus: Any) -> Link:
+    with _LINKS_LOCK:
+        link = _LINKS.get(id(bus)) or Link(bus)
+        _LINKS[id(bus)] = link
+        return link

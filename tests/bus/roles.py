@@ -1,0 +1,40 @@
+"""The processes that a rig starts: ``core``, or ``skills FOLDER_OR_MODULE:CLASS...``."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from threading import Event
+
+from ovos_bus_client import Message, MessageBusClient
+from ovos_core.intent_services.service import IntentService
+
+from ovos_context_plugin.harness.skills import SkillFolder
+
+
+def core(bus):
+    service = IntentService(bus, preload_pipelines=False)
+    service.handle_reload_pipelines(Message("intent.service.pipelines.reload"))
+    return service
+
+
+def skills(bus, *names):
+    loaded = []
+    for name in names:
+        if ":" in name:
+            module, _, class_name = name.partition(":")
+            skill_class, skill_id = getattr(import_module(module), class_name), class_name.lower()
+        else:
+            folder = SkillFolder.at(Path(name))
+            skill_class, skill_id = folder.load_class(), folder.skill_id
+        loaded.append(skill_class(bus=bus, skill_id=skill_id))
+    bus.wait_for_response(Message("mycroft.skills.train"), "mycroft.skills.trained", 60)
+    return loaded
+
+
+if __name__ == "__main__":
+    bus = MessageBusClient()
+    bus.run_in_thread()
+    bus.connected_event.wait()
+    running = {"core": core, "skills": skills}[sys.argv[1]](bus, *sys.argv[2:])
+    bus.emit(Message("test.ready"))
+    Event().wait()

@@ -1,0 +1,74 @@
+"""The tea dialog over a real bus, with no pause between turns."""
+
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
+
+import pytest
+
+from tests.bus.rig import BIN, Rig
+from tests.support import EXAMPLES, TEA_ENDINGS
+
+
+@pytest.fixture
+def rig(tmp_path):
+    with Rig(tmp_path) as rig:
+        yield rig
+
+
+def wrong_endings(client, room, dialogs, offset=0):
+    wrong = []
+    for answers, ending in islice(cycle(TEA_ENDINGS.items()), offset, offset + dialogs):
+        said = [client.say(each, room) for each in ("bring me some tea", *answers)]
+        if said != ["Coming up. Do you take milk?", "And a spoon of honey?", ending]:
+            wrong.append((room, answers, said))
+    return wrong
+
+
+def wrong_endings_at_once(client, rooms, dialogs):
+    with ThreadPoolExecutor(rooms) as pool:
+        runs = pool.map(lambda n: wrong_endings(client, f"room{n}", dialogs, n), range(rooms))
+        return [wrong for run in runs for wrong in run]
+
+
+def test_200_dialogs_on_the_default_session_and_200_across_8_named_ones(rig):
+    rig.start_core()
+    rig.start_skills(EXAMPLES / "tea")
+    assert wrong_endings(rig.client, "default", 200) == []
+    assert wrong_endings_at_once(rig.client, 8, 25) == []
+    assert rig.client.say("yes") == ""
+
+
+def test_a_stock_skill(rig):
+    rig.start_core()
+    rig.start_skills("tests.support:StockTea")
+    assert wrong_endings(rig.client, "default", 8) == []
+    assert wrong_endings_at_once(rig.client, 4, 4) == []
+
+
+def test_a_running_skill_registers_again_when_core_restarts(rig):
+    rig.start_core()
+    rig.start_skills(EXAMPLES / "tea")
+    rig.client.wait_for("mycroft.skills.train")
+    rig.client.say("tea")
+    rig.kill("core")
+    rig.start_core()
+    assert rig.client.say("yes") == ""
+    assert wrong_endings(rig.client, "default", 4) == []
+    rig.client.wait_for("mycroft.skills.train")
+    rig.client.blank["pipeline"] = ["ovos-adapt-pipeline-plugin-high"]
+    assert rig.client.say("tea", "engines only") == "Coming up. Do you take milk?"
+
+
+def test_the_real_ovos_core_command_with_the_skill_installed_as_a_package(rig, tmp_path):
+    source, site = shutil.copytree(EXAMPLES / "tea", tmp_path / "tea"), tmp_path / "site"
+    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source]
+    subprocess.run(install, check=True, capture_output=True)
+    rig.spawn("core", BIN / "ovos-core", PYTHONPATH=str(site))
+    rig.client.wait_for("mycroft.skills.initialized", rig.logs)
+    del rig.client.blank["pipeline"]
+    rig.client.sessions.clear()
+    assert wrong_endings(rig.client, "default", 4) == []
+    assert wrong_endings(rig.client, "kitchen", 4) == []

@@ -1,0 +1,84 @@
+import atexit
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from ovos_context_plugin.harness.scratch import use_scratch
+
+# Before anything imports OVOS.
+_scratch = tempfile.mkdtemp(prefix="ovos-context-tests-")
+atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
+use_scratch(Path(_scratch))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def make_assistant():
+    from ovos_context_plugin.harness.assistant import Assistant  # noqa: PLC0415
+
+    made = []
+
+    def make(**options):
+        made.append(Assistant(**options))
+        return made[-1]
+
+    yield make
+    for assistant in made:
+        assistant.close()
+
+
+@pytest.fixture(params=["default", "kitchen"])
+def session_id(request):
+    return request.param
+
+
+@pytest.fixture
+def ovos(make_assistant, session_id):
+    """A real IntentService, spoken to on the default session and then on a named one."""
+    assistant = make_assistant()
+    assistant.session_id = session_id
+    return assistant
+
+
+@pytest.fixture
+def load(ovos, tmp_path):
+    """Load a skill class with its resource files given inline."""
+
+    def load(skill_class, files=None, skill_id="test.skill"):
+        from tests.support import write_files  # noqa: PLC0415
+
+        folder = write_files(tmp_path / skill_id, files or {})
+        return ovos.load(skill_class, skill_id, resources_dir=str(folder))
+
+    return load
+
+
+@pytest.fixture
+def pass_time(monkeypatch):
+    real, offset = time.time, [0]
+    monkeypatch.setattr(time, "time", lambda: real() + offset[0])
+    return lambda seconds: offset.__setitem__(0, offset[0] + seconds)
+
+
+@pytest.fixture
+def warnings(monkeypatch):
+    """What this package logs as warnings or errors."""
+    import sys  # noqa: PLC0415
+
+    from ovos_utils.log import LOG  # noqa: PLC0415
+
+    lines = []
+
+    def record(text, *args, **kwargs):
+        if sys._getframe(1).f_globals["__name__"].startswith("ovos_context_plugin"):
+            lines.append(str(text))
+
+    for level in ("warning", "error", "exception"):
+        monkeypatch.setattr(LOG, level, record)
+    return lines
