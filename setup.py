@@ -31,7 +31,9 @@ setup(
         "tools": ["ovos-core>=2.1.1"],
     },
     entry_points={
-        "opm.pipeline": [f"ovos-context-pipeline-plugin = {PACKAGE}.bridge.pipeline:ContextPipeline"],
+        "opm.pipeline": [
+            f"ovos-context-pipeline-plugin = {PACKAGE}.bridge.pipeline:ContextPipeline"
+        ],
         "console_scripts": [f"ovos-context = {PACKAGE}.cli.main:main"],
     },
 )

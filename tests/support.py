@@ -16,7 +16,12 @@ EXAMPLES = ROOT / "skills_examples"
 alpha_only = pytest.mark.skipif(not HAS_SPEC, reason="needs a stack with OVOS-CONTEXT-1")
 stable_only = pytest.mark.skipif(HAS_SPEC, reason="about the stack before OVOS-CONTEXT-1")
 
-YES_NO = {"yes.voc": "yes\nall right\nsure", "no.voc": "no", "yes.intent": "yes\nsure", "no.intent": "no"}
+YES_NO = {
+    "yes.voc": "yes\nall right\nsure",
+    "no.voc": "no",
+    "yes.intent": "yes\nsure",
+    "no.intent": "no",
+}
 
 
 def write_files(folder, files):
@@ -72,13 +77,17 @@ class StockTea(OVOSSkill):
     def no_milk(self, message):
         self.speak_dialog("ask_honey")
 
-    @stock.intent_handler(IntentBuilder("honey").require("yes").require("AskedHoney").optionally("Milk"))
+    @stock.intent_handler(
+        IntentBuilder("honey").require("yes").require("AskedHoney").optionally("Milk")
+    )
     @stock.removes_context("AskedHoney")
     @stock.removes_context("Milk")
     def honey(self, message):
         self.speak_dialog("milk_and_honey" if message.data.get("Milk") else "honey")
 
-    @stock.intent_handler(IntentBuilder("plain").require("no").require("AskedHoney").optionally("Milk"))
+    @stock.intent_handler(
+        IntentBuilder("plain").require("no").require("AskedHoney").optionally("Milk")
+    )
     @stock.removes_context("AskedHoney")
     @stock.removes_context("Milk")
     def plain(self, message):

@@ -40,7 +40,11 @@ class Host:
         }
 
     def say_hello(self, ping: Message | None = None) -> None:
-        data = {"plugin": self._id, "enabled": self._is_enabled, "to": ping and ping.data.get("from")}
+        data = {
+            "plugin": self._id,
+            "enabled": self._is_enabled,
+            "to": ping and ping.data.get("from"),
+        }
         self._bus.emit(topics.envelope(topics.HELLO, data))
 
     def _on_declare(self, message: Message) -> None:
@@ -75,7 +79,11 @@ class Host:
         keys = {
             key
             for name in texts(question["names"])
-            for key in (*context.offers(name, question["skill_id"]), name, f"{question['skill_id']}:{name}")
+            for key in (
+                *context.offers(name, question["skill_id"]),
+                name,
+                f"{question['skill_id']}:{name}",
+            )
         }
         return {key: entries[key].to_wire() for key in keys & entries.keys()}
 

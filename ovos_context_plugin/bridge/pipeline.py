@@ -54,13 +54,19 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             tap_on(self.bus).listen(listener.handlers)
         self._host.say_hello()
 
-    def match_high(self, utterances: list[str], lang: str, message: Message) -> IntentHandlerMatch | None:
+    def match_high(
+        self, utterances: list[str], lang: str, message: Message
+    ) -> IntentHandlerMatch | None:
         return self._match(Tier.HIGH, utterances, lang, message)
 
-    def match_medium(self, utterances: list[str], lang: str, message: Message) -> IntentHandlerMatch | None:
+    def match_medium(
+        self, utterances: list[str], lang: str, message: Message
+    ) -> IntentHandlerMatch | None:
         return self._match(Tier.MEDIUM, utterances, lang, message)
 
-    def match_low(self, utterances: list[str], lang: str, message: Message) -> IntentHandlerMatch | None:
+    def match_low(
+        self, utterances: list[str], lang: str, message: Message
+    ) -> IntentHandlerMatch | None:
         return self._match(Tier.LOW, utterances, lang, message)
 
     def shutdown(self) -> None:
@@ -86,7 +92,9 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             turn = message.ovos_context_turn = self._open_turn(message)
         key = (lang, *utterances)
         if key not in turn.rounds:
-            turn.rounds[key] = Round(self.catalog, utterances, lang, turn.context, _allowed(message))
+            turn.rounds[key] = Round(
+                self.catalog, utterances, lang, turn.context, _allowed(message)
+            )
         return turn.rounds[key]
 
     def _open_turn(self, message: Message) -> _Turn:
@@ -108,7 +116,9 @@ def _allowed(message: Message) -> Callable[[Intent], bool]:
 
 def _as_match(verdict: Verdict) -> IntentHandlerMatch:
     intent, prefix = verdict.intent, legacy_prefix(verdict.intent.skill_id)
-    data = {} if intent.templates else {"intent_type": intent.name, "confidence": verdict.confidence}
+    data = (
+        {} if intent.templates else {"intent_type": intent.name, "confidence": verdict.confidence}
+    )
     for name, value in verdict.slots.items():
         # The skill strips its prefix from each name, even from one that never had it added.
         data[prefix + name if name.startswith(prefix) else name] = value

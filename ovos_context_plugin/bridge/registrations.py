@@ -64,7 +64,9 @@ class Registrations:
             if data.get("regex"):
                 # The newer stack adds the prefix twice.
                 prefix = rf"\(\?P<(?:{re.escape(legacy_prefix(skill_id))}){{1,2}}"
-                self._catalog.add_pattern(skill_id, data["lang"], re.sub(prefix, "(?P<", data["regex"]))
+                self._catalog.add_pattern(
+                    skill_id, data["lang"], re.sub(prefix, "(?P<", data["regex"])
+                )
             else:
                 phrase = _text(data["entity_value"])
                 keyword = data["entity_type"].removeprefix(legacy_prefix(skill_id))
@@ -126,7 +128,9 @@ class Registrations:
         if intent.skill_id in self._mixin_skills:
             return
         data = message.data
-        gates = Gates.parse(data.get("requires_context"), data.get("excludes_context"), intent.skill_id)
+        gates = Gates.parse(
+            data.get("requires_context"), data.get("excludes_context"), intent.skill_id
+        )
         with self._catalog.lock:
             self._catalog.add(replace(intent, gates=gates, with_engines=not gates))
             if gates:
@@ -151,7 +155,9 @@ class Registrations:
         sender = message.context.get("skill_id")
         if not (sender and legacy_prefix(sender) in prefixed):
             with self._catalog.lock:
-                owners = [each for each in self._catalog.skill_ids if legacy_prefix(each) in prefixed]
+                owners = [
+                    each for each in self._catalog.skill_ids if legacy_prefix(each) in prefixed
+                ]
             sender = max(owners, key=len, default=None)
         return None if sender in self._mixin_skills else sender
 

@@ -82,7 +82,11 @@ class StockWrites:
 
 def _is_copy(message: Message, entry: Entry, entries: dict[str, Entry]) -> bool:
     """Each stock skill files a private copy of a shared write, which would outlive and hide it."""
-    return bool(message.data.get("origin")) and "key" not in message.data and any(
-        ":" not in key and message.data["context"].endswith(key) and shared.value == entry.value
-        for key, shared in entries.items()
+    return (
+        bool(message.data.get("origin"))
+        and "key" not in message.data
+        and any(
+            ":" not in key and message.data["context"].endswith(key) and shared.value == entry.value
+            for key, shared in entries.items()
+        )
     )

@@ -6,7 +6,9 @@ hook instead, which runs before any of those handlers start.
 """
 
 import json
+import socket
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
@@ -49,7 +51,9 @@ class Tap:
         """Stop calling every handler that is a method of `owner`."""
         with self._lock:
             self._handlers = {
-                topic: tuple(each for each in handlers if getattr(each, "__self__", None) is not owner)
+                topic: tuple(
+                    each for each in handlers if getattr(each, "__self__", None) is not owner
+                )
                 for topic, handlers in self._handlers.items()
             }
 
@@ -57,7 +61,8 @@ class Tap:
         self._bus.client.on_data = self._on_data
         self._deliver(Message(CONNECTED))
 
-    def _on_data(self, _socket: object, raw: str, *_frame_details: object) -> None:
+    def _on_data(self, client: Any, raw: str, *_frame_details: object) -> None:
+        acknowledge(client.sock)
         self._hear(raw)
 
     def _hear(self, raw: str) -> None:
@@ -83,6 +88,16 @@ class Tap:
                 LOG.warning(f"Ignored a malformed {message.msg_type!r} message: {error!r:.200}")
             except Exception:  # anything that escaped would close the connection
                 LOG.exception(f"Could not handle {message.msg_type!r}")
+
+
+def acknowledge(websocket: Any) -> None:
+    """Spare the next message a wait of 40 ms.
+
+    ovos-messagebus holds a message back until the last one is acknowledged (Nagle's
+    algorithm), and Linux delays acknowledgements. Other systems lack this option.
+    """
+    with suppress(AttributeError, OSError):
+        websocket.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
 
 _TAPS: WeakValueDictionary[int, Tap] = WeakValueDictionary()

@@ -74,7 +74,7 @@ class Tracker:
         """A conversation's entries, or None if it is unknown here."""
         with self._lock:
             conversation = self.conversations.get(session_id)
-            return conversation and conversation.readable(time.time())
+            return conversation.readable(time.time()) if conversation else None
 
     def _on_utterance(self, message: Message) -> None:
         view = views.read(stack.carrier(message), report=True)
@@ -94,7 +94,9 @@ class Tracker:
     def _on_write(self, message: Message) -> None:
         write, now = Write.from_wire(message.data), time.time()
         with self.editing(write.session_id) as conversation:
-            evicted = write.apply(conversation, now, 0 if stack.HAS_SPEC else self.echo_horizon(now))
+            evicted = write.apply(
+                conversation, now, 0 if stack.HAS_SPEC else self.echo_horizon(now)
+            )
         if evicted:
             LOG.warning(f"Session {write.session_id!r:.80} is full; evicted {evicted[:3]}")
 

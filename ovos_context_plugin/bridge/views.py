@@ -123,7 +123,7 @@ def _says(key: str, wire: object, entry: Entry) -> bool:
 
 def _wire_entries(session: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
     if entries := session.get("intent_context"):
-        pairs = entries.items() if isinstance(entries, dict) else [("intent_context", [])]
+        pairs: Any = entries.items() if isinstance(entries, dict) else [("intent_context", [])]
         yield from ((key, wire) for key, wire in pairs if wire is not None)
         return
     try:
@@ -131,6 +131,9 @@ def _wire_entries(session: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
         for frame, started in reversed(stack.get("frame_stack", ())):
             for entity in frame["entities"]:
                 value, key = entity["data"][0]
-                yield key, {"value": value, "expires_at": expiry(started, stack.get("timeout", 120))}
+                yield (
+                    key,
+                    {"value": value, "expires_at": expiry(started, stack.get("timeout", 120))},
+                )
     except (AttributeError, LookupError, TypeError, ValueError):
         yield "frame_stack", []

@@ -88,7 +88,9 @@ class Conversation:
 
     def written_after(self, writer: str, number: int) -> frozenset[str]:
         return frozenset(
-            key for (who, key), latest in self._sequence.items() if who == writer and latest > number
+            key
+            for (who, key), latest in self._sequence.items()
+            if who == writer and latest > number
         )
 
     def readable(self, now: float) -> dict[str, Entry]:

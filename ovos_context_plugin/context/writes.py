@@ -48,6 +48,8 @@ class Write:
         if not conversation.is_next(self.writer, self.target, self.number):
             return []
         if self.target.endswith(":"):
-            conversation.clear(self.target, now, conversation.written_after(self.writer, self.number))
+            conversation.clear(
+                self.target, now, conversation.written_after(self.writer, self.number)
+            )
             return []
         return conversation.write(self.target, self.entry, now, echo_until)

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
@@ -80,6 +81,8 @@ class Assistant:
         self._is_handled, self._is_asking = Event(), Event()
         self._is_trained = True
         self._is_answering = False
+        # OVOS merges a patch into its nested defaults in place, so keep them to put back.
+        self._defaults = deepcopy(dict(Configuration.default))
         config = Configuration()
         config["lang"], config["secondary_langs"] = lang, list(secondary_langs)
         config["intents"] = {"pipeline": self._pipeline, PLUGIN_ID: settings or {}}
@@ -129,7 +132,9 @@ class Assistant:
         self._settle(message)
         return turn
 
-    def message(self, topic: str, data: dict[str, Any] | None = None, session_id: str | None = None) -> Message:
+    def message(
+        self, topic: str, data: dict[str, Any] | None = None, session_id: str | None = None
+    ) -> Message:
         """A message as the client of that session would send it."""
         session_id = session_id or self.session_id
         if session_id == stack.DEFAULT_SESSION:
@@ -144,6 +149,7 @@ class Assistant:
             skill.shutdown()
             skill.default_shutdown()
         self.service.shutdown()
+        dict.update(Configuration.default, self._defaults)
         Configuration.patch_clear(None)
 
     def __enter__(self) -> "Assistant":
@@ -154,7 +160,9 @@ class Assistant:
 
     def _train(self) -> None:
         if not self._is_trained and any("padatious" in stage for stage in self._pipeline):
-            self.bus.wait_for_response(Message("mycroft.skills.train"), "mycroft.skills.trained", 120)
+            self.bus.wait_for_response(
+                Message("mycroft.skills.train"), "mycroft.skills.trained", 120
+            )
         self._is_trained = True
 
     def _settle(self, utterance: Message) -> None:

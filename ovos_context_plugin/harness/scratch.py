@@ -9,7 +9,7 @@ XDG_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STAT
 
 
 def scratch_environment(folder: Path, config: dict[str, Any]) -> dict[str, str]:
-    """Write `config` as the ``mycroft.conf`` under `folder`; return the variables that select it."""
+    """Write `config` as the ``mycroft.conf`` in `folder`; return the variables that select it."""
     environment = {name: str(folder / name.split("_")[1].lower()) for name in XDG_VARIABLES}
     path = Path(environment["XDG_CONFIG_HOME"], "mycroft", "mycroft.conf")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -54,5 +54,7 @@ def _skill_id(folder: Path) -> str:
     """The name of the skill's entry point if ``pyproject.toml`` gives one, or else the folder's."""
     project = folder / "pyproject.toml"
     text = project.read_text(encoding="utf-8-sig") if project.is_file() else ""
-    entry = re.search(r"""entry-points\.["'](?:opm|ovos\.plugin)\.skill["']\]\s*["']?([\w.-]+)""", text)
+    entry = re.search(
+        r"""entry-points\.["'](?:opm|ovos\.plugin)\.skill["']\]\s*["']?([\w.-]+)""", text
+    )
     return entry[1] if entry else folder.name

@@ -54,7 +54,9 @@ class Phrases(Generic[T]):
     """Phrases to look for, each standing for a value. A look-up costs the same at any size."""
 
     def __init__(self, values: Mapping[str, T]) -> None:
-        self.values = {Sentence(phrase).words: value for phrase, value in reversed([*values.items()])}
+        self.values = {
+            Sentence(phrase).words: value for phrase, value in reversed([*values.items()])
+        }
         self.values.pop((), None)
         self._longest = max(map(len, self.values), default=0)
 

@@ -72,7 +72,9 @@ class Catalog:
             self.remove(intent.name)
         self._vocabularies.pop(skill_id, None)
 
-    def add_phrases(self, skill_id: str, lang: str, keyword: str, values: Mapping[str, str]) -> None:
+    def add_phrases(
+        self, skill_id: str, lang: str, keyword: str, values: Mapping[str, str]
+    ) -> None:
         known = self._changing(skill_id, lang).phrases.setdefault(keyword.lower(), {})
         known |= {phrase: value for phrase, value in values.items() if phrase not in known}
 

@@ -38,7 +38,9 @@ def is_negated(sentence: Sentence, explained: Collection[int], lexicon: Lexicon)
     idle = lexicon.idle_positions(sentence.words)
     negations = lexicon.negation.positions(sentence.words) - lexicon.yes.positions(sentence.words)
     for at in negations.difference(explained):
-        following = next((n for n in range(at + 1, len(sentence.words)) if n not in idle or n in explained), None)
+        following = next(
+            (n for n in range(at + 1, len(sentence.words)) if n not in idle or n in explained), None
+        )
         if following in explained or (following is None and at - 1 in explained):
             return True
     return False

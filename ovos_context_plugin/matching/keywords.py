@@ -53,7 +53,9 @@ class Keywords:
     @property
     def words(self) -> frozenset[str]:
         said = [phrase for phrase, _, _ in self._phrases()]
-        said += [re.sub(r"\W", " ", each.pattern) for each in self._vocabulary.patterns_for(self._names)]
+        said += [
+            re.sub(r"\W", " ", each.pattern) for each in self._vocabulary.patterns_for(self._names)
+        ]
         return frozenset(" ".join(said).split())
 
     def read(self, sentence: Sentence, lexicon: Lexicon) -> Iterator[Reading]:
@@ -86,10 +88,16 @@ class Keywords:
         found: dict[str, _Found] = {}
         for tag in tags:
             entity = tag["entities"][0]
-            values = {keyword.lower(): value for value, keyword in sorted(entity["data"], reverse=True)}
-            free = (each for each in self._names if each in values and self._names[each] not in found)
+            values = {
+                keyword.lower(): value for value, keyword in sorted(entity["data"], reverse=True)
+            }
+            free = (
+                each for each in self._names if each in values and self._names[each] not in found
+            )
             if keyword := next(free, None):
-                found[self._names[keyword]] = _Found(values[keyword], _span(tag), entity["confidence"])
+                found[self._names[keyword]] = _Found(
+                    values[keyword], _span(tag), entity["confidence"]
+                )
         return found
 
 
@@ -105,7 +113,9 @@ def _span(tag: dict[str, Any]) -> Span:
     return Span(tag["start_token"], tag["end_token"] + 1)
 
 
-def _score(found: Mapping[str, _Found], tagged: set[int], sentence: Sentence, lexicon: Lexicon) -> Reading | None:
+def _score(
+    found: Mapping[str, _Found], tagged: set[int], sentence: Sentence, lexicon: Lexicon
+) -> Reading | None:
     values = {name: each.value for name, each in found.items()}
     weights = {at: each.weight for each in found.values() for at in each.span.positions}
     covered = sum(len(sentence.words[at]) * weight for at, weight in weights.items())
@@ -116,7 +126,9 @@ def _score(found: Mapping[str, _Found], tagged: set[int], sentence: Sentence, le
         return None
     rest = leftover(sentence, tagged, lexicon)
     # Adapt's own measure counts the spaces around the keywords against them.
-    as_adapt = (covered + sum(each.span.end - each.span.start - 1 for each in found.values())) / len(sentence.text)
+    as_adapt = (
+        covered + sum(each.span.end - each.span.start - 1 for each in found.values())
+    ) / len(sentence.text)
     confidence = max(as_adapt, loose_confidence(sentence, weights, len(rest)))
     return Reading(confidence, values, () if is_answer(sentence, weights, lexicon) else rest)
 
@@ -139,7 +151,9 @@ class _Pattern:
         if found is None:
             return None
         caught = {name: value.strip() for name, value in found.groupdict("").items()}
-        return _Pattern(self.pattern, {k: v for k, v in caught.items() if 0 < len(v) <= MAX_PHRASE_LENGTH})
+        return _Pattern(
+            self.pattern, {k: v for k, v in caught.items() if 0 < len(v) <= MAX_PHRASE_LENGTH}
+        )
 
     def groupdict(self) -> Mapping[str, str]:
         return self.groups

@@ -85,7 +85,9 @@ class NearMisses:
         # A model of one intent is sure of too much, so unknown words must count against it.
         ceiling = PADDED if guess.conf >= 0.8 else Tier.LOW.value
         confidence = min(ceiling, loose_confidence(sentence, explained, len(rest)))
-        return Reading(confidence, {slot: sentence.as_said(span) for slot, span in places.items()}, rest)
+        return Reading(
+            confidence, {slot: sentence.as_said(span) for slot, span in places.items()}, rest
+        )
 
     def _train_waiting(self) -> None:
         while True:

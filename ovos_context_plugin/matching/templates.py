@@ -107,7 +107,9 @@ class Templates:
         return None
 
 
-def _best(lines: list[Line], sentence: Sentence, span: Span, lexicon: Lexicon) -> dict[str, Span] | None:
+def _best(
+    lines: list[Line], sentence: Sentence, span: Span, lexicon: Lexicon
+) -> dict[str, Span] | None:
     """The slots of the line that spells out the most words."""
     words = sentence.words[span.start : span.end]
     found = [slots for line in lines if (slots := line.match(words)) is not None]

@@ -47,7 +47,9 @@ class ConversationBinding(Skill):
         schedule = super().schedule_event
         return serving(current_message(), schedule, self._bound(handler), *args, **kwargs)
 
-    def schedule_repeating_event(self, handler: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    def schedule_repeating_event(
+        self, handler: Callable[..., Any], *args: Any, **kwargs: Any
+    ) -> Any:
         schedule = super().schedule_repeating_event
         return serving(current_message(), schedule, self._bound(handler), *args, **kwargs)
 

@@ -49,7 +49,9 @@ class ContextMethods(ConversationBinding):
         message: Message | None = None,
     ) -> None:
         """Like `set_context`, under a key that every skill can read."""
-        self._change_context(Change(context, "shared", word, turns_remaining, expires_at, ttl), message)
+        self._change_context(
+            Change(context, "shared", word, turns_remaining, expires_at, ttl), message
+        )
 
     def remove_context(self, context: str, *, message: Message | None = None) -> None:
         self._change_context(Change(context, "private", is_removal=True), message)
@@ -105,4 +107,6 @@ class ContextMethods(ConversationBinding):
         if not change.is_removal:
             data |= {"word": change.word, "origin": change.origin}
         context = {**message.context, "skill_id": self.skill_id, topics.OURS: True}
-        self.bus.emit(Message("remove_context" if change.is_removal else "add_context", data, context))
+        self.bus.emit(
+            Message("remove_context" if change.is_removal else "add_context", data, context)
+        )

@@ -72,7 +72,9 @@ def _after_return(change: Change) -> Callable[[F], F]:
         @wraps(handler)
         def wrapper(skill: Any, *args: Any, **kwargs: Any) -> Any:
             if not hasattr(skill, "_change_context"):
-                raise TypeError(_needs_mixin("removes_context" if change.is_removal else "adds_context"))
+                raise TypeError(
+                    _needs_mixin("removes_context" if change.is_removal else "adds_context")
+                )
             result = handler(skill, *args, **kwargs)
             if not is_overruled:
                 skill._change_context(change)

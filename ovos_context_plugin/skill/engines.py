@@ -22,12 +22,14 @@ class Engines:
         self.entity_files: list[str] = []
 
     def listen(self, topic: str, handler: Callable[..., Any]) -> None:
-        self._skill.add_event(topic, handler, "mycroft.skill.handler", activation=True, is_intent=True)
+        self._skill.add_event(
+            topic, handler, "mycroft.skill.handler", activation=True, is_intent=True
+        )
 
     def add_phrases(self, lang: str, keyword: str, values: Mapping[str, str]) -> None:
         service = self._skill.intent_service
         register = service.register_keyword if stack.HAS_SPEC else service.register_adapt_keyword
-        aliases = defaultdict(list)
+        aliases: dict[str, list[str]] = defaultdict(list)
         for phrase, value in values.items():
             aliases[value] += [phrase] if phrase != value else []
         for value, phrases in aliases.items():
@@ -48,7 +50,9 @@ class Engines:
             self._add_templates(declaration)
 
     def remove(self, topic: str) -> None:
-        self._skill.intent_service.remove_intent(topic if stack.HAS_SPEC else topic.partition(":")[2])
+        self._skill.intent_service.remove_intent(
+            topic if stack.HAS_SPEC else topic.partition(":")[2]
+        )
 
     def restore(self, vocabularies: Mapping[str, Vocabulary]) -> None:
         """Send a restarted core all but the intents again."""

@@ -40,7 +40,9 @@ class IntentMethods(ContextMethods):
         with blaming(f"{self.skill_id}: {name}"):
             self._registry.add(name, rules, handler)
 
-    def register_intent_file(self, intent_file: str, handler: Handler | None, *args: Any, **kwargs: Any) -> None:
+    def register_intent_file(
+        self, intent_file: str, handler: Handler | None, *args: Any, **kwargs: Any
+    ) -> None:
         file_name = f"{intent_file.removesuffix('.intent')}.intent"
         self.register_intent(file_name, handler, *args, **kwargs)
 
@@ -90,7 +92,9 @@ class IntentMethods(ContextMethods):
                 raise ValueError(f"{intent!r} must be the name of an .intent file")
             return intent
         if not hasattr(intent, "requires"):
-            raise TypeError(f"expected an .intent file's name or an IntentBuilder, not {intent!r:.40}")
+            raise TypeError(
+                f"expected an .intent file's name or an IntentBuilder, not {intent!r:.40}"
+            )
         known = self._registry.intents
         if not intent.name:
             base = getattr(handler, "__name__", "intent")

@@ -59,9 +59,11 @@ class Link:
         if not self.has_plugin():
             with self._lock:
                 conversation = self._stand_in.get(session_id)
-                return conversation and conversation.readable(time.time())
+                return conversation.readable(time.time()) if conversation else None
         wires = self.ask("context", session_id=session_id, skill_id=skill_id, names=names)
-        return None if wires is None else {key: Entry.from_wire(wire) for key, wire in wires.items()}
+        return (
+            None if wires is None else {key: Entry.from_wire(wire) for key, wire in wires.items()}
+        )
 
     def has_plugin(self) -> bool:
         return self._has_plugin.wait(max(0, self._hello_deadline - time.monotonic()))
@@ -74,7 +76,9 @@ class Link:
             self.send(topics.ASK, {"id": question_id, "about": about, **question})
             return answer.result(ANSWER_SECONDS)
         except FutureTimeout:
-            raise TimeoutError(f"{topics.PLUGIN_ID} does not answer; is ovos-core running?") from None
+            raise TimeoutError(
+                f"{topics.PLUGIN_ID} does not answer; is ovos-core running?"
+            ) from None
         finally:
             del self._waiting[question_id]
 

@@ -66,7 +66,7 @@ class Registry:
             known = self.intents.get(plain_name(name))
             self.disable(name)
             self.intents[plain_name(name)] = Registered(
-                rules, declaration, handler or (known and known.handler), is_enabled=False
+                rules, declaration, handler or (known.handler if known else None), is_enabled=False
             )
             self.enable(name)
 
@@ -102,8 +102,14 @@ class Registry:
         self._declare(
             self._enabled(),
             clears_on_stop=self._skill.clear_context_on_stop,
-            phrases=[(lang, *each) for lang, words in vocabularies for each in list(words.phrases.items())],
-            patterns=[(lang, each) for lang, words in vocabularies for each in list(words.patterns)],
+            phrases=[
+                (lang, *each)
+                for lang, words in vocabularies
+                for each in list(words.phrases.items())
+            ],
+            patterns=[
+                (lang, each) for lang, words in vocabularies for each in list(words.patterns)
+            ],
         )
 
     def restore_engines(self) -> None:
@@ -128,7 +134,11 @@ class Registry:
 
     def _declare(self, intents: list[Registered], **other_changes: Any) -> None:
         declarations = [
-            {**each.declaration, "with_engines": each.with_engines, "needs_context": self._needs_context(each)}
+            {
+                **each.declaration,
+                "with_engines": each.with_engines,
+                "needs_context": self._needs_context(each),
+            }
             for each in intents
         ]
         data = {"skill_id": self._skill.skill_id, "intents": declarations, **other_changes}
@@ -138,7 +148,11 @@ class Registry:
         return [each for each in list(self.intents.values()) if each.is_enabled]
 
     def _waiting_for_words(self) -> list[Registered]:
-        return [each for each in self._enabled() if not each.with_engines and "required" in each.declaration]
+        return [
+            each
+            for each in self._enabled()
+            if not each.with_engines and "required" in each.declaration
+        ]
 
     def _needs_context(self, registered: Registered) -> bool:
         required, one_of = (registered.declaration.get(key, ()) for key in ("required", "one_of"))

@@ -9,7 +9,13 @@ from ovos_workshop.resource_files import ResourceFile
 from ..language.syntax import parse, read_lines, synonyms
 from .faults import blaming
 
-_KINDS = {".intent": "intent", ".voc": "vocabulary", ".entity": "entity", ".rx": "regex", ".dialog": "dialog"}
+_KINDS = {
+    ".intent": "intent",
+    ".voc": "vocabulary",
+    ".entity": "entity",
+    ".rx": "regex",
+    ".dialog": "dialog",
+}
 
 
 class Resources:

@@ -1,6 +1,7 @@
 """A dialog tree. Each question opens the intents that answer it, and no others."""
 
 from ovos_bus_client.message import Message
+from ovos_utils.process_utils import RuntimeRequirements
 from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 
@@ -8,6 +9,11 @@ from ovos_context_plugin import ContextMixin, adds_context, intent_handler, remo
 
 
 class TeaSkill(ContextMixin, OVOSSkill):
+    # Or stable OVOS would not load the skill until it is online.
+    runtime_requirements = RuntimeRequirements(
+        network_before_load=False, internet_before_load=False
+    )
+
     @intent_handler(IntentBuilder("order").require("tea").optionally("bring"))
     @removes_context("with_milk")
     @removes_context("honey_question")

@@ -15,6 +15,7 @@ import websocket
 from ovos_bus_client.session import Session
 
 from ovos_context_plugin.bridge import stack
+from ovos_context_plugin.bridge.tap import acknowledge
 from ovos_context_plugin.harness.assistant import PIPELINE
 from ovos_context_plugin.harness.scratch import scratch_environment
 from tests.support import ROOT
@@ -89,7 +90,9 @@ class Rig:
         process.wait()
 
     def logs(self):
-        return "\n".join(f"{log.name}:\n{log.read_text()[-3000:]}" for log in self.folder.glob("*.log"))
+        return "\n".join(
+            f"{log.name}:\n{log.read_text()[-3000:]}" for log in self.folder.glob("*.log")
+        )
 
     def __enter__(self):
         return self
@@ -104,7 +107,9 @@ class Client:
     default one from the last broadcast, however stale that is."""
 
     def __init__(self, port, pipeline):
-        self.socket = websocket.create_connection(f"ws://127.0.0.1:{port}/core", skip_utf8_validation=True)
+        self.socket = websocket.create_connection(
+            f"ws://127.0.0.1:{port}/core", skip_utf8_validation=True
+        )
         self.blank = Session("default", pipeline=pipeline).serialize()
         self.sessions = {}
         self.rooms = defaultdict(SimpleQueue)
@@ -139,6 +144,7 @@ class Client:
                 frame = json.loads(self.socket.recv())
             except (OSError, ValueError, websocket.WebSocketException):
                 return
+            acknowledge(self.socket)
             topic, data, context = frame["type"], frame["data"], frame["context"]
             session = context.get("session") or {}
             room = session.get("session_id", "default")

@@ -34,7 +34,9 @@ def session_id():
         ({"message": "kitchen"}, TypeError, "Message"),
     ],
 )
-def test_a_bad_write_names_the_skill_and_the_fault_and_loses_nothing(ovos, load, arguments, error, fault):
+def test_a_bad_write_names_the_skill_and_the_fault_and_loses_nothing(
+    ovos, load, arguments, error, fault
+):
     skill = load(Blank)
     skill.set_context("key", "kept", message=here(ovos))
     for write in skill.set_context, skill.set_cross_skill_context:

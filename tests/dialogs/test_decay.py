@@ -54,7 +54,9 @@ class Chatty(ContextMixin, ConversationalSkill):
         return True
 
 
-@pytest.mark.parametrize(("utterance", "said"), [("other", "other"), ("gibberish", ""), ("chat", "chatted")])
+@pytest.mark.parametrize(
+    ("utterance", "said"), [("other", "other"), ("gibberish", ""), ("chat", "chatted")]
+)
 def test_every_utterance_is_one_turn_whoever_claims_it(ovos, load, ask, utterance, said):
     load(Chatty, {"wake.voc": "wake"}, "chatty").on(IntentBuilder("wake").require("wake"))
     ovos.say("wake")
@@ -97,7 +99,9 @@ def test_writing_again_replaces_the_whole_entry(ovos, ask):
     assert answers(ovos) == 5
 
 
-@pytest.mark.parametrize(("lifetime", "seconds"), [({}, 120), ({"ttl": 20}, 20), ({"ttl": 900}, 900)])
+@pytest.mark.parametrize(
+    ("lifetime", "seconds"), [({}, 120), ({"ttl": 20}, 20), ({"ttl": 900}, 900)]
+)
 def test_an_entry_ends_on_time(ovos, ask, pass_time, lifetime, seconds):
     ask(**lifetime)
     pass_time(seconds - 10)
@@ -122,7 +126,10 @@ def test_the_default_lifetime_is_ovos_own_setting(ovos, load, pass_time):
 
 
 def test_the_cap_evicts_the_entry_with_the_fewest_turns(ovos, load):
-    skill, message = load(Blank), Message("test", context={"session": {"session_id": ovos.session_id}})
+    skill, message = (
+        load(Blank),
+        Message("test", context={"session": {"session_id": ovos.session_id}}),
+    )
     for number in range(1025):
         entry = {"value": "x", "turns_remaining": 2 if number == 500 else 9}
         write = {"session_id": ovos.session_id, "target": f"k{number}", "entry": entry}

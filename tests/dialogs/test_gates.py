@@ -81,7 +81,9 @@ def test_what_is_no_answer(ovos, asker, utterance):
     assert ovos.say(utterance).said == ""
 
 
-@pytest.mark.parametrize("music", ["play.intent", IntentBuilder("play").require("play").require("song")])
+@pytest.mark.parametrize(
+    "music", ["play.intent", IntentBuilder("play").require("play").require("song")]
+)
 def test_a_request_that_holds_the_answer_word_goes_to_its_own_skill(ovos, load, music):
     skill = load(Blank, {**YES_NO, "refuse.intent": "no"})
     skill.on(IntentBuilder("no").require("no"), requires_context=["asked"])
@@ -99,9 +101,13 @@ def test_thirty_live_keys_lower_no_match(ovos, load, asker, kind):
         noisy.on(IntentBuilder(f"i{number}").require("never").require(f"Key{number}"))
     noisy.on(
         IntentBuilder("go").require("go"),
-        lambda message: [noisy.set_context(f"Key{number}", f"value {number}") for number in range(30)],
+        lambda message: [
+            noisy.set_context(f"Key{number}", f"value {number}") for number in range(30)
+        ],
     )
-    load(StockBlank, {"time.voc": "what time is it"}, "clock").on(IntentBuilder("time").require("time"))
+    load(StockBlank, {"time.voc": "what time is it"}, "clock").on(
+        IntentBuilder("time").require("time")
+    )
     ovos.say("go")
     for _ in range(2):
         assert ovos.say("yes").said == "yes"
@@ -171,7 +177,11 @@ def test_a_secondary_language(make_assistant, session_id, tmp_path, yes):
     skill.set_context("asked", message=here(ovos, session_id))
     assert ovos.say("ja", session_id).said == ""
     ovos.lang = "sv-SE"
-    assert [ovos.say(each, session_id).said for each in ("ja", "ja tack", "yes")] == ["yes", "yes", ""]
+    assert [ovos.say(each, session_id).said for each in ("ja", "ja tack", "yes")] == [
+        "yes",
+        "yes",
+        "",
+    ]
 
 
 def test_files_as_people_save_them(ovos, load, yes):

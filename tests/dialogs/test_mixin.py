@@ -68,7 +68,9 @@ def test_decorators_in_any_order(ovos, load, order, scope):
     decorators = [
         intent_handler(GO, requires_context=[{"key": "old", "scope": scope}]),
         adds_context("new", "N", scope=scope),
-        lambda method: removes_context("old", scope=scope)(removes_context("new", scope=scope)(method)),
+        lambda method: removes_context("old", scope=scope)(
+            removes_context("new", scope=scope)(method)
+        ),
     ]
     for index in order:
         handler = decorators[index](handler)
@@ -105,10 +107,14 @@ def on_a_thread(work):
 @pytest.mark.parametrize("route", ["deep", "thread", "beside another message"])
 def test_a_write_lands_in_the_conversation_that_caused_it(ovos, load, route):
     skill = load(Blank, FILES)
+
+    def helper(other_message):
+        skill.set_context("key")
+
     routes = {
         "deep": lambda message: nested(50, lambda: skill.set_context("key")),
         "thread": lambda message: on_a_thread(lambda: skill.set_context("key", message=message)),
-        "beside another message": lambda _: (lambda other: skill.set_context("key"))(here(ovos)),
+        "beside another message": lambda _: helper(here(ovos)),
     }
     skill.on(GO, routes[route])
     skill.on("yes.intent", requires_context=["key"])
@@ -229,11 +235,15 @@ def test_an_older_core_is_sent_the_legacy_messages(ovos, load):
 @stable_only
 def test_the_converse_poll_is_declined(ovos, load):
     load(Blank)
-    pong = ovos.bus.wait_for_response(ovos.message("test.skill.converse.ping"), "skill.converse.pong")
+    pong = ovos.bus.wait_for_response(
+        ovos.message("test.skill.converse.ping"), "skill.converse.pong"
+    )
     assert pong.data == {"skill_id": "test.skill", "can_handle": False}
 
 
-def test_without_the_plugin_gates_stay_closed_and_one_line_says_why(make_assistant, session_id, warnings):
+def test_without_the_plugin_gates_stay_closed_and_one_line_says_why(
+    make_assistant, session_id, warnings
+):
     ovos = make_assistant(pipeline=[stage for stage in PIPELINE if "context" not in stage])
     ovos.load(EXAMPLES / "tea")
     ovos.load(EXAMPLES / "greeting")

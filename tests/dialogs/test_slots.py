@@ -43,9 +43,13 @@ def test_a_flag_fills_no_slot(ovos, lights):
     assert room_after(ovos, lights, "light the lamp") is None
 
 
-@pytest.mark.parametrize("value", ["room", " Zoë's {Den} (2|3)! ", "light", "An Article. " * 20_000], ids=len)
+@pytest.mark.parametrize(
+    "value", ["room", " Zoë's {Den} (2|3)! ", "light", "An Article. " * 20_000], ids=len
+)
 def test_a_value_arrives_exactly_as_stored(ovos, lights, value):
-    lights.on(IntentBuilder("remember").require("remember"), lambda _: lights.set_context("room", value))
+    lights.on(
+        IntentBuilder("remember").require("remember"), lambda _: lights.set_context("room", value)
+    )
     ovos.say("remember")
     for _ in range(2):
         assert room_after(ovos, lights, "light the lamp") == value
@@ -56,7 +60,9 @@ def test_context_alone_matches_nothing(ovos, load, kind):
     skill = load(kind, FILES)
     skill.on(IntentBuilder("alone").require("room"))
     skill.on(IntentBuilder("light").require("light").require("Missing"))
-    skill.on(IntentBuilder("remember").require("remember"), lambda _: skill.set_context("room", "den"))
+    skill.on(
+        IntentBuilder("remember").require("remember"), lambda _: skill.set_context("room", "den")
+    )
     ovos.say("remember")
     assert [ovos.say(each).said for each in ("lamp", "den", "something else")] == ["", "", ""]
 

@@ -58,14 +58,24 @@ def test_a_stock_gate_keeps_its_turns_and_hides_nothing(ovos, load, yes):
     skill.on(GO, lambda _: skill.set_context("asked", turns_remaining=1))
     skill.on(yes, requires_context=["asked"])
     load(StockBlank, FILES, "other").on(IntentBuilder("plain").require("yes"))
-    assert [ovos.say(each).said for each in ("yes", "go", "yes", "yes")] == ["plain", "go", "yes", "plain"]
+    assert [ovos.say(each).said for each in ("yes", "go", "yes", "yes")] == [
+        "plain",
+        "go",
+        "yes",
+        "plain",
+    ]
 
 
 @alpha_only
 def test_a_handler_may_write_straight_into_its_session(ovos, load):
     stock, mixin = load(StockBlank, FILES, "stock"), load(Blank, FILES)
-    stock.on(GO, lambda message: SessionManager.get(message).set_intent_context("k", scope="shared"))
-    stock.on("no.intent", lambda message: SessionManager.get(message).remove_intent_context("k", scope="shared"))
+    stock.on(
+        GO, lambda message: SessionManager.get(message).set_intent_context("k", scope="shared")
+    )
+    stock.on(
+        "no.intent",
+        lambda message: SessionManager.get(message).remove_intent_context("k", scope="shared"),
+    )
     mixin.on("yes.intent", requires_context=[{"key": "k", "scope": "shared"}])
     said = [ovos.say(each).said for each in ("go", "yes", "no", "yes", "go", "yes")]
     assert said == ["go", "yes", "no", "", "go", "yes"]
@@ -104,7 +114,11 @@ def test_an_entry_that_the_client_brings_counts(ovos, gated):
 
 
 def test_a_malformed_entry_is_dropped_with_one_log_line(ovos, gated, warnings):
-    entries = {"test.skill:asked": {"value": "x"}, "a:b:c": {"value": "x"}, "big": {"value": "x" * 300_000}}
+    entries = {
+        "test.skill:asked": {"value": "x"},
+        "a:b:c": {"value": "x"},
+        "big": {"value": "x" * 300_000},
+    }
     assert ovos.say("yes", session=session_with(ovos, entries)).said == "yes"
     assert ovos.say("yes").said == "yes"
     assert len(warnings) == 1 and "a:b:c" in warnings[0] and "256 KiB" in warnings[0]

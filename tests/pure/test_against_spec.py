@@ -52,7 +52,9 @@ def test_gates(context, requires, excludes, now):
 @given(contexts, times)
 def test_slot_candidates(context, now):
     ours = live(context, now)
-    values = {name: ours.entries[key].value for name in NAMES if (key := ours.value_key(name, "me"))}
+    values = {
+        name: ours.entries[key].value for name in NAMES if (key := ours.value_key(name, "me"))
+    }
     assert values == spec.context_slot_candidates(wire(context), NAMES, "me", now)
 
 

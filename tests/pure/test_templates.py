@@ -54,9 +54,11 @@ def test_looser_matches(line, utterance, confidence):
 
 lines = st.recursive(
     st.sampled_from(["tea", "hot", "it's", "7"]),
-    lambda parts: st.lists(parts, min_size=2, max_size=3).map(" ".join)
-    | st.lists(parts, min_size=2, max_size=3).map(lambda each: f"({'|'.join(each)})")
-    | parts.map("[{}]".format),
+    lambda parts: (
+        st.lists(parts, min_size=2, max_size=3).map(" ".join)
+        | st.lists(parts, min_size=2, max_size=3).map(lambda each: f"({'|'.join(each)})")
+        | parts.map("[{}]".format)
+    ),
     max_leaves=8,
 )
 
