@@ -1,0 +1,33 @@
+"""What every command needs to talk to a person."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: object) -> str:
+    """`text` with its control characters spelled out, so that it cannot drive the terminal."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def show(text: str = "", *, err: bool = False) -> None:
+    """Print `text`. Its ``click.style`` colours reach only a terminal, and none under NO_COLOR."""
+    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+class WrongCall(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def without_traceback(report: type[click.ClickException] = WrongCall) -> Iterator[None]:
+    """Turn an error that the user caused into one line."""
+    try:
+        yield
+    except (OSError, TypeError, ValueError) as error:
+        raise report(plain(error)) from None
