@@ -24,6 +24,9 @@ setup(
         "ovos-bus-client>=1.5.0",
         "ovos-plugin-manager>=2.2.0",
         "ovos-adapt-parser>=1.0.9",
+        "ovos-number-parser",
+        "ovos-date-parser",
+        "jinja2>=3.1.6",
         "click>=8.1",
     ],
     extras_require={

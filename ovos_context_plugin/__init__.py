@@ -4,14 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .dialog.form import Reject
     from .skill.decorators import adds_context, intent_handler, removes_context
     from .skill.mixin import ContextMixin
+    from .skill.slot import Slot
 
-__all__ = ["ContextMixin", "adds_context", "intent_handler", "removes_context"]
+__all__ = ["ContextMixin", "Reject", "Slot", "adds_context", "intent_handler", "removes_context"]
 
 # Loaded on first use: OVOS fixes its paths at import, and the command line sets them first.
 _HOMES = {
     "ContextMixin": ".skill.mixin",
+    "Reject": ".dialog.form",
+    "Slot": ".skill.slot",
     "adds_context": ".skill.decorators",
     "intent_handler": ".skill.decorators",
     "removes_context": ".skill.decorators",

@@ -8,6 +8,7 @@ from uuid import uuid4
 from ovos_bus_client.message import Message
 
 from ..context.gates import LiveContext
+from ..dialog.state import FORM
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from, texts
 from . import stack, topics
@@ -88,7 +89,7 @@ class Host:
         return {key: entries[key].to_wire() for key in keys & entries.keys()}
 
     def _on_matched(self, message: Message) -> None:
-        if message.data["intent_name"].endswith((":stop", ":global_stop")):
+        if "stop" in (message.data.get("pipeline_id") or ""):
             self._on_stop(message)
 
     def _on_stop(self, message: Message) -> None:
@@ -100,5 +101,6 @@ class Host:
 
     def _clear(self, message: Message, skill_ids: list[str]) -> None:
         with self._tracker.editing(stack.session_id(message)) as conversation:
-            for skill_id in filter(self.clears_on_stop.get, skill_ids):
-                conversation.clear(f"{skill_id}:", time.time())
+            for skill_id in skill_ids:
+                prefix = ":" if self.clears_on_stop.get(skill_id) else FORM
+                conversation.clear(skill_id + prefix, time.time())

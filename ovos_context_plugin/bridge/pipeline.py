@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -15,11 +16,12 @@ from ovos_utils.log import LOG
 from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
 from ..matching.catalog import Catalog
-from ..matching.intent import Intent, Tier, Verdict, plain_name
+from ..matching.intent import Tier, Verdict, plain_name
 from ..matching.matcher import Round
 from ..matching.near import NearMisses
-from . import stack, views
+from . import stack, topics, views
 from .host import Host
+from .offers import Offers
 from .registrations import Registrations
 from .stock_writes import StockWrites
 from .tap import tap_on
@@ -33,6 +35,7 @@ class _Turn:
     """What the stages share while core passes them the same message."""
 
     context: LiveContext
+    now: datetime
     rounds: dict[tuple[str, ...], Round] = field(default_factory=dict)
 
 
@@ -49,7 +52,8 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         self._host = Host(self.bus, self.catalog, self.tracker)
         self._registrations = Registrations(self.bus, self.catalog, self._host.clears_on_stop)
         stock_writes = StockWrites(self.tracker, self.catalog.has_skill)
-        self._listeners = (self.tracker, stock_writes, self._registrations, self._host)
+        offers = Offers(self.bus, self.catalog, self.tracker)
+        self._listeners = (offers, self.tracker, stock_writes, self._registrations, self._host)
         for listener in self._listeners:
             tap_on(self.bus).listen(listener.handlers)
         self._host.say_hello()
@@ -84,7 +88,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         except Exception:  # the older core would drop the utterance, for every other plugin too
             LOG.exception("Context matching failed")
             return None
-        return verdict and _as_match(verdict)
+        return verdict and _as_match(verdict, round_.context)
 
     def _round(self, utterances: list[str], lang: str, message: Message) -> Round:
         turn: _Turn | None = getattr(message, "ovos_context_turn", None)
@@ -93,33 +97,44 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         key = (lang, *utterances)
         if key not in turn.rounds:
             turn.rounds[key] = Round(
-                self.catalog, utterances, lang, turn.context, _allowed(message)
+                self.catalog, utterances, lang, turn.context, turn.now, _blacklist(message)
             )
         return turn.rounds[key]
 
     def _open_turn(self, message: Message) -> _Turn:
         self._registrations.take_gated_intents()
         if message.msg_type == stack.PROBE:
-            return _Turn(LiveContext(self.tracker.preview_round(message)))
+            return _Turn(LiveContext(self.tracker.preview_round(message)), stack.local_now(message))
         entries = self.tracker.open_round(message)
         with self.catalog.lock:
             views.show(message, entries, self.catalog.is_engine_keyword)
-        return _Turn(LiveContext(entries))
+        return _Turn(LiveContext(entries), stack.local_now(message))
 
 
-def _allowed(message: Message) -> Callable[[Intent], bool]:
+def _blacklist(message: Message) -> Callable[[Verdict], str | None]:
     session = stack.carrier(message)
-    skills = session.get("blacklisted_skills") or ()
-    intents = {plain_name(name) for name in session.get("blacklisted_intents") or ()}
-    return lambda intent: intent.skill_id not in skills and plain_name(intent.name) not in intents
+    barred = {*(session.get("blacklisted_skills") or ())}
+    barred |= {plain_name(name) for name in session.get("blacklisted_intents") or ()}
+
+    def why_barred(verdict: Verdict) -> str | None:
+        names = verdict.intent.skill_id, plain_name(verdict.intent.name)
+        return None if barred.isdisjoint(names) else "blacklisted in this session"
+
+    return why_barred
 
 
-def _as_match(verdict: Verdict) -> IntentHandlerMatch:
+def _as_match(verdict: Verdict, context: LiveContext) -> IntentHandlerMatch:
     intent, prefix = verdict.intent, legacy_prefix(verdict.intent.skill_id)
-    data = (
-        {} if intent.templates else {"intent_type": intent.name, "confidence": verdict.confidence}
-    )
+    data: dict[str, Any] = {}
+    if not intent.templates:
+        data |= {"intent_type": intent.name, "confidence": verdict.confidence}
+    if verdict.resumes:
+        state = context.entries[verdict.resumes].value
+        data[topics.NOTE] = {"resumes": verdict.resumes, "state": state}
+        return IntentHandlerMatch(intent.name, data, intent.skill_id, verdict.utterance)
     for name, value in verdict.slots.items():
         # The skill strips its prefix from each name, even from one that never had it added.
         data[prefix + name if name.startswith(prefix) else name] = value
+    if intent.from_mixin:
+        data[topics.NOTE] = {"sources": dict(verdict.sources)}
     return IntentHandlerMatch(intent.name, data, intent.skill_id, verdict.utterance)

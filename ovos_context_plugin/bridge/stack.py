@@ -1,7 +1,10 @@
 """How the two OVOS stacks differ. They are told apart by what they can do, not by version."""
 
+import time
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session
@@ -18,6 +21,7 @@ DEFAULT_SESSION = "default"
 UTTERANCE = ("recognizer_loop:utterance", "ovos.utterance.handle")
 SPEAK = ("speak", "ovos.utterance.speak")
 STOP = ("mycroft.stop", "ovos.stop", "stop:global", "stop:skill")
+HANDLED = "ovos.utterance.handled"
 PROBE = "intent.service.intent.get"
 
 
@@ -50,6 +54,16 @@ def intent_topic(skill_id: str, intent: str) -> str:
 def default_lifetime() -> float:
     """OVOS's ``context.timeout``, in seconds."""
     return float(Configuration().get("context", {}).get("timeout", 2)) * 60
+
+
+def local_now(message: Message) -> datetime:
+    """The time where the conversation is held, if its session says; or else on this machine."""
+    try:
+        place = carrier(message).get("location") or Configuration()["location"]
+        zone = ZoneInfo(place.get("tz") or place["timezone"]["code"])
+    except (AttributeError, LookupError, OSError, TypeError, ValueError):
+        zone = None
+    return datetime.fromtimestamp(time.time(), zone)
 
 
 def is_enabled(pipeline: Sequence[str] | None = None) -> bool:

@@ -10,7 +10,7 @@ import socket
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from ovos_bus_client.message import Message, decrypt_from_dict
@@ -19,6 +19,7 @@ from ovos_utils.log import LOG
 
 from .stack import is_wire_twin
 
+T = TypeVar("T")
 Handler = Callable[[Message], None]
 
 CONNECTED = "ovos.context.connected"
@@ -100,13 +101,17 @@ def acknowledge(websocket: Any) -> None:
         websocket.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
 
-_TAPS: WeakValueDictionary[int, Tap] = WeakValueDictionary()
-_TAPS_LOCK = Lock()
+def one_per_bus(make: Callable[[Any], T]) -> Callable[[Any], T]:
+    """A way to get the one object that everything in this process shares for a bus."""
+    made: WeakValueDictionary[int, T] = WeakValueDictionary()
+    lock = Lock()
+
+    def shared(bus: Any) -> T:
+        with lock:
+            found = made[id(bus)] = made.get(id(bus)) or make(bus)
+            return found
+
+    return shared
 
 
-def tap_on(bus: Any) -> Tap:
-    """The one tap that everything in this process shares for `bus`."""
-    with _TAPS_LOCK:
-        tap = _TAPS.get(id(bus)) or Tap(bus)
-        _TAPS[id(bus)] = tap
-        return tap
+tap_on = one_per_bus(Tap)

@@ -15,6 +15,8 @@ ANSWER = "ovos.context.answer"
 
 OURS = "ovos_context_plugin"
 """Set in the context of a stock message that this package sent, so that it is not heard back."""
+NOTE = "ovos_context_note"
+"""In a match's data: what the plugin tells the mixin about it. Handlers never see this."""
 
 
 def envelope(topic: str, data: dict[str, Any]) -> Message:

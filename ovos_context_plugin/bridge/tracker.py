@@ -31,7 +31,7 @@ class Tracker:
     @property
     def handlers(self) -> dict[str, Handler]:
         handlers: dict[str, Handler] = dict.fromkeys(stack.UTTERANCE, self._on_utterance)
-        handlers |= {"ovos.utterance.handled": self._on_handled, topics.WRITE: self._on_write}
+        handlers |= {stack.HANDLED: self._on_handled, topics.WRITE: self._on_write}
         if stack.HAS_SPEC:
             handlers["mycroft.skill.handler.start"] = self._on_handler_start
             handlers["mycroft.skill.handler.complete"] = self._on_handler_complete
@@ -81,6 +81,8 @@ class Tracker:
         session_id = stack.session_id(message)
         if session_id == stack.DEFAULT_SESSION:
             views.heal_default_session()
+        elif self.conversations.get(session_id) is None:
+            _advise_if_left_out(message)
         with self.editing(session_id) as conversation:
             _begin_turn(conversation, message, view)
             conversation.unmatched += 1
@@ -125,6 +127,15 @@ class Tracker:
                     changes[key] = entry
             unwritten = {k: v for k, v in changes.items() if k not in conversation.written}
             conversation.adopt(unwritten, time.time())
+
+
+def _advise_if_left_out(message: Message) -> None:
+    pipeline = stack.carrier(message).get("pipeline")
+    if isinstance(pipeline, list) and pipeline and not stack.is_enabled(list(map(str, pipeline))):
+        LOG.warning(
+            f"Session {stack.session_id(message)!r:.80} has no context: in that client's "
+            f"mycroft.conf, add {topics.PLUGIN_ID}-high, -medium and -low to intents.pipeline"
+        )
 
 
 def _begin_turn(conversation: Conversation, message: Message, view: dict[str, Entry]) -> None:

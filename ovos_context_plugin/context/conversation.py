@@ -17,12 +17,23 @@ View = Mapping[str, Entry]
 
 
 class Conversation:
-    __slots__ = ("_sequence", "_shown", "echoes", "is_busy", "store", "unmatched", "written")
+    __slots__ = (
+        "_sequence",
+        "_shown",
+        "echoes",
+        "is_asking",
+        "is_busy",
+        "store",
+        "unmatched",
+        "written",
+    )
 
     def __init__(self) -> None:
         self.store = Store()
         self.echoes = Echoes()
         self.is_busy = False
+        self.is_asking = False
+        """Whether the last thing said in this turn was a question."""
         self.unmatched = 0
         """Turns that have begun but have not reached the matcher."""
         self.written: set[str] = set()
@@ -46,7 +57,7 @@ class Conversation:
         self.store.begin_turn(now)
         self.echoes.prune(now, view, self.store.entries)
         self.written.clear()
-        self.is_busy = True
+        self.is_busy, self.is_asking = True, False
 
     def end_turn(self, shown: View) -> None:
         self._shown = shown

@@ -74,7 +74,11 @@ class Gate:
 
     def holds(self, context: LiveContext) -> bool:
         key = context.find(self.key)
-        return key is not None and (not self.values or context.entries[key].value in self.values)
+        if key is None or not self.values:
+            return key is not None
+        # Values are mostly heard, and only some engines and recognisers keep capitals.
+        value = context.entries[key].value
+        return isinstance(value, str) and value.casefold() in map(str.casefold, self.values)
 
     def __str__(self) -> str:
         return f"{self.key} = {' or '.join(self.values)}" if self.values else self.key

@@ -23,6 +23,27 @@ class Lexicon:
         self.negation = self._phrases("negation")
         self.yes = self._phrases("yes")
         self.no = self._phrases("no")
+        self.answers = Phrases(
+            {" ".join(words): words in self.yes for words in (*self.yes.values, *self.no.values)}
+        )
+        self.cancel = self._phrases("cancel")
+        self.repeat = self._phrases("repeat")
+        self.correction = self._phrases("correction")
+        self.connector = self._phrases("connector")
+        """How a follow-up opens: "and", "what about"."""
+        self.any = self._phrases("any")
+        """Words that waive a choice when they stand alone or before its name: "any size"."""
+        self.indifferent = self._phrases("indifferent")
+        """Phrases that always do: "doesn't matter"."""
+        self.clock = self._phrases("clock")
+        """Words that make a number a time of day: "at"."""
+        self.when = self._phrases("when")
+        """Words that can only be a day or a time: "tomorrow"."""
+        self.respellings = [
+            (pattern, replacement)
+            for line in self.lines("respellings.txt")
+            for pattern, _, replacement in [line.partition(" => ")]
+        ]
 
     def idle_positions(self, words: tuple[str, ...]) -> set[int]:
         """The positions of the words that could be left out without losing a fact."""
@@ -37,8 +58,13 @@ class Lexicon:
                 return Span(span.start, end)
         return span
 
+    def first(self, name: str) -> str | None:
+        """The usual way to say what a list holds."""
+        return next(iter(synonyms(self.lines(f"{name}.voc"))), None)
+
     def lines(self, file_name: str) -> list[str]:
-        return read_lines(self._folder / file_name) if self._folder else []
+        path = self._folder and self._folder / file_name
+        return read_lines(path) if path and path.exists() else []
 
     def _phrases(self, name: str) -> Phrases[str]:
         return Phrases(synonyms(self.lines(f"{name}.voc")))

@@ -40,6 +40,16 @@ class Sentence:
         """Those words with their original case and inner punctuation."""
         return self.raw[self._found[span.start].start() : self._found[span.end - 1].end()]
 
+    def locate(self, text: str) -> Span | None:
+        """Where `text` was said, if it was."""
+        return next((span for span, _ in phrases([text]).find(self.words)), None)
+
+    def clause(self, position: int) -> Span:
+        """The words between the punctuation marks around this one."""
+        pauses = [at for at in range(1, len(self.words)) if self.pause_before(at)]
+        start = max((at for at in pauses if at <= position), default=0)
+        return Span(start, min((at for at in pauses if at > position), default=len(self.words)))
+
     def pause_before(self, position: int) -> bool:
         """Whether punctuation parts this word from the one before it."""
         gap = self.raw[self._found[position - 1].end() : self._found[position].start()]
@@ -78,6 +88,15 @@ class Phrases(Generic[T]):
 
     def __contains__(self, words: tuple[str, ...]) -> bool:
         return words in self.values
+
+
+def stretches(positions: Iterable[int]) -> list[Span]:
+    """The runs of neighbours among `positions`."""
+    runs: list[Span] = []
+    for at in sorted(positions):
+        start = runs.pop().start if runs and runs[-1].end == at else at
+        runs.append(Span(start, at + 1))
+    return runs
 
 
 def phrases(lines: Iterable[str]) -> Phrases[str]:

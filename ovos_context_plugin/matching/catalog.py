@@ -8,6 +8,7 @@ from threading import RLock
 
 from ..context.gates import LiveContext, offer_keys
 from ..context.keys import legacy_key
+from ..dialog.slots import Slots, SlotSpec
 from ..language.text import closest_language
 from .intent import Intent, plain_name
 from .keywords import Keywords, Vocabulary
@@ -22,14 +23,15 @@ class _Language:
     """What is worked out for one language on first use, and dropped when a skill changes."""
 
     grammars: dict[Intent, Templates | Keywords] = field(default_factory=dict)
+    slots: dict[tuple[Intent, bool], Slots] = field(default_factory=dict)
     words: dict[Intent, frozenset[str]] = field(default_factory=dict)
     by_word: _Index = field(default_factory=lambda: defaultdict(set))
     unindexed: set[Intent] = field(default_factory=set)
 
 
 class Catalog:
-    def __init__(self, near: NearMisses) -> None:
-        self.near = near
+    def __init__(self, near: NearMisses | None = None) -> None:
+        self.near = near or NearMisses(None)
         self.lock = RLock()
         """Held by whoever reads or changes the catalog."""
         self.intents: dict[str, Intent] = {}
@@ -88,6 +90,9 @@ class Catalog:
     def has_skill(self, skill_id: str) -> bool:
         return skill_id in self._by_skill or skill_id in self._vocabularies
 
+    def vocabularies(self, skill_id: str) -> dict[str, Vocabulary]:
+        return dict(self._vocabularies.get(skill_id, {}))
+
     def vocabulary(self, skill_id: str, lang: str) -> Vocabulary:
         by_lang = self._vocabularies.get(skill_id, {})
         return by_lang.get(closest_language(lang, by_lang) or "") or Vocabulary()
@@ -101,6 +106,24 @@ class Catalog:
             else:
                 grammars[intent] = Keywords(intent, self.vocabulary(intent.skill_id, lang))
         return grammars[intent]
+
+    def slots(self, intent: Intent, lang: str, *, for_fragments: bool = False) -> Slots:
+        built = self._language(lang).slots
+        if (intent, for_fragments) not in built:
+            built[intent, for_fragments] = self._build_slots(intent, lang, for_fragments)
+        return built[intent, for_fragments]
+
+    def _build_slots(self, intent: Intent, lang: str, for_fragments: bool) -> Slots:
+        grammar, vocabulary = self.grammar(intent, lang), self.vocabulary(intent.skill_id, lang)
+        specs = {spec.name: spec for spec in intent.slots}
+        for spec in intent.implied_slots if for_fragments else ():
+            if intent.templates or vocabulary.has(spec.name):
+                specs[spec.name] = spec
+        listed = {name: vocabulary.phrases.get(name.lower(), {}) for name in specs}
+        if isinstance(grammar, Keywords):
+            return Slots(specs.values(), lang, listed, own_words=grammar.words)
+        undeclared = [SlotSpec(name) for name in intent.slot_names if name not in specs]
+        return Slots([*specs.values(), *undeclared], lang, listed, grammar.lines, grammar.words)
 
     def opened_by(self, context: LiveContext) -> list[Intent]:
         """The intents whose fate may rest with this plugin, given the live keys."""
@@ -144,6 +167,8 @@ class Catalog:
     def _drop_grammars(self, intent: Intent) -> None:
         for language in self._languages.values():
             language.grammars.pop(intent, None)
+            for for_fragments in False, True:
+                language.slots.pop((intent, for_fragments), None)
             language.unindexed.discard(intent)
             for word in language.words.pop(intent, ()):
                 language.by_word[word].discard(intent)

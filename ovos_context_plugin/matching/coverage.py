@@ -30,8 +30,17 @@ def is_answer(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) 
     return words in lexicon.yes or words in lexicon.no
 
 
-def is_negated(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
-    """Whether a negation turns the match around: "not sure", "absolutely not"."""
+def means_otherwise(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
+    """Whether the other words turn the match around: "not sure", "are you sure"."""
+    if is_answer(sentence, explained, lexicon):
+        lead = set(range(sentence.clause(min(explained)).start, min(explained)))
+        lead -= lexicon.polite.positions(sentence.words)
+        if lead & lexicon.grammar.positions(sentence.words):
+            return True
+    return _is_negated(sentence, explained, lexicon)
+
+
+def _is_negated(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
     said = tuple(sentence.words[at] for at in sorted(explained))
     if said in lexicon.no or lexicon.negation.positions(said):
         return False

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..context.gates import Gates
+from ..context.keys import check_name
+from ..dialog.slots import TYPES, SlotSpec
 from ..language.syntax import parse
 from .intent import Intent
 
@@ -31,7 +33,22 @@ def intent_from(declaration: Mapping[str, Any]) -> Intent:
         with_engines=bool(declaration.get("with_engines")),
         needs_context=bool(declaration.get("needs_context")),
         from_mixin=True,
+        slots=tuple(map(_slot_from, declaration.get("slots", ()))),
+        implied_slots=tuple(map(_slot_from, declaration.get("implied_slots", ()))),
+        needs_confirming=bool(declaration.get("needs_confirming")),
+        follows_up=bool(declaration.get("follows_up")),
     )
+
+
+def _slot_from(declaration: Mapping[str, Any]) -> SlotSpec:
+    spec = SlotSpec(**declaration)
+    check_name(spec.name)
+    if spec.type not in (None, *TYPES):
+        raise ValueError(f"slot {spec.name!r} has type {spec.type!r}: use {', '.join(TYPES)}")
+    _lists(spec.labels)
+    for values in spec.values.values():
+        texts(list(values.values()))
+    return spec
 
 
 def texts(values: object) -> tuple[str, ...]:

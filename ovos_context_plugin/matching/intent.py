@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ..context.gates import Gates
+from ..dialog.slots import SlotSpec
 from ..language.syntax import placeholders
 
 
@@ -44,6 +45,16 @@ class Intent:
     from_mixin: bool = False
     needs_context: bool = False
     """Whether a required keyword has no vocabulary, so that only context can supply it."""
+    slots: Sequence[SlotSpec] = ()
+    """The slots that the author declared."""
+    implied_slots: Sequence[SlotSpec] = ()
+    """The other slots and keywords that a follow-up may replace."""
+    needs_confirming: bool = False
+    follows_up: bool = False
+
+    @property
+    def has_form(self) -> bool:
+        return bool(self.slots) or self.needs_confirming
 
     @cached_property
     def skill_id(self) -> str:
@@ -70,6 +81,8 @@ class Reading:
     slots: Mapping[str, str] = field(default_factory=dict)
     leftover: tuple[str, ...] = ()
     """Words that carry meaning and that the intent does not account for."""
+    by_engine: float = 0.0
+    """About what stock Adapt would score it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +97,9 @@ class Verdict:
     """For each slot or keyword that context supplied, the key that did."""
     recency: int = -1
     refusal: str | None = None
+    resumes: str | None = None
+    """The key of the open form, or of the last request, that the utterance carries on."""
+    by_engine: float = 0.0
 
     @property
     def tier(self) -> Tier | None:

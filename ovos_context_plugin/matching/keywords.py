@@ -15,7 +15,7 @@ from ovos_adapt.tools.text.trie import Trie
 
 from ..language.lexicon import Lexicon
 from ..language.text import Sentence, Span, normalise
-from .coverage import is_answer, is_negated, leftover, loose_confidence
+from .coverage import is_answer, leftover, loose_confidence, means_otherwise
 from .intent import Intent, Reading
 
 MAX_PHRASE_LENGTH = 256  # Adapt's trie recurses once a character
@@ -121,8 +121,8 @@ def _score(
     covered = sum(len(sentence.words[at]) * weight for at, weight in weights.items())
     confidence = covered / sum(map(len, sentence.words))
     if confidence == 1:
-        return Reading(confidence, values)
-    if is_negated(sentence, weights, lexicon):
+        return Reading(confidence, values, by_engine=confidence)
+    if means_otherwise(sentence, weights, lexicon):
         return None
     rest = leftover(sentence, tagged, lexicon)
     # Adapt's own measure counts the spaces around the keywords against them.
@@ -130,7 +130,9 @@ def _score(
         covered + sum(each.span.end - each.span.start - 1 for each in found.values())
     ) / len(sentence.text)
     confidence = max(as_adapt, loose_confidence(sentence, weights, len(rest)))
-    return Reading(confidence, values, () if is_answer(sentence, weights, lexicon) else rest)
+    return Reading(
+        confidence, values, () if is_answer(sentence, weights, lexicon) else rest, as_adapt
+    )
 
 
 class _Tokenizer:

@@ -1,15 +1,22 @@
 """Gate first, then match; and claim an utterance only when context changes the outcome."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 
 from ..context.gates import LiveContext
+from ..dialog.requests import without_values
+from ..language.agreement import is_plain_answer
 from ..language.lexicon import lexicon
+from ..language.quantities import Quantities
 from ..language.text import Sentence, closest_language, phrases
 from .catalog import Catalog
 from .filling import offered_keys, without_pronouns
 from .intent import PADDED, Intent, Reading, Tier, Verdict
 from .keywords import Keywords
+from .resuming import form_verdict, fragment_verdicts
+from .templates import Templates
 
 MAX_WORDS = 50  # as in the stock engines
 MAX_CHARACTERS = 2000
@@ -27,19 +34,22 @@ class Round:
         utterances: Sequence[str],
         lang: str,
         context: LiveContext,
-        is_allowed: Callable[[Intent], bool] = lambda intent: True,
+        now: datetime,
+        why_barred: Callable[[Verdict], str | None] = lambda verdict: None,
     ) -> None:
+        """`why_barred` has the last word on a match that is otherwise good."""
         self.catalog = catalog
         self.lang = lang
         self.context = context
         self.lexicon = lexicon(lang)
-        self.is_allowed = is_allowed
+        self._now = now
+        self._why_barred = why_barred
         self._utterances = utterances
 
     @cached_property
     def sentences(self) -> list[Sentence]:
         short = [each for each in self._utterances[:MAX_TRANSCRIPTS] if len(each) <= MAX_CHARACTERS]
-        return [sentence for sentence in map(Sentence, short) if sentence.words]
+        return [each for each in map(Sentence, short) if 0 < len(each.words) <= MAX_WORDS]
 
     @cached_property
     def claims(self) -> list[Verdict]:
@@ -51,7 +61,12 @@ class Round:
         ]
         verdicts = (each for each in self._verdicts(intents, self.context) if not each.refusal)
         claims = [each for each in verdicts if each.sources or not each.intent.with_engines]
-        return sorted(claims, key=lambda verdict: verdict.rank, reverse=True)
+        claims += [each for each in self._resumptions if not each.refusal]
+        claims.sort(key=lambda verdict: verdict.rank, reverse=True)
+        if len(claims) > 1 and is_plain_answer(self.sentences[0].words, self.lexicon):
+            # "Yes please" is for the newest question, even if an older one lists those very words.
+            claims.sort(key=lambda each: (each.confidence < Tier.MEDIUM, -each.recency))
+        return claims
 
     @cached_property
     def rival(self) -> Verdict | None:
@@ -73,15 +88,29 @@ class Round:
         best = self.claims[0] if self.claims and self.claims[0].confidence >= tier else None
         if tier is not Tier.HIGH and (missed := self.missed):
             best = best if best and best.confidence >= missed.confidence else missed
-        # By the low stage the engines have had their chance at a better match.
-        if best is None or tier is Tier.LOW or best.confidence == 1 or self.rival is None:
-            return best
-        return best if best.confidence >= self.rival.confidence else None
+        return None if best is None or self.gives_way(best, tier) else best
+
+    def gives_way(self, claim: Verdict, tier: Tier) -> bool:
+        """Whether the engines are about to make a better match."""
+        if tier is not Tier.LOW:
+            return claim.confidence < 1 and bool(
+                self.rival and self.rival.confidence > claim.confidence
+            )
+        # They have had their chance but for Adapt's low stage, which a form must not starve.
+        rival = self.rival if claim.resumes and claim.confidence < Tier.MEDIUM else None
+        return bool(rival and rival.intent is not claim.intent and rival.by_engine >= Tier.LOW)
 
     def findings(self) -> list[Verdict]:
         """The verdict on every intent whose words fit, open or not."""
         intents = dict.fromkeys([*self.catalog.opened_by(self.context), *self._sharing_words()])
-        return list(self._verdicts(intents, self.context))
+        return [*self._resumptions, *self._verdicts(intents, self.context)]
+
+    @cached_property
+    def _resumptions(self) -> list[Verdict]:
+        if not any(":_" in key for key in self.context.entries):
+            return []
+        turn = self.catalog, self.sentences, self.lang, self.context, self._now
+        return [self._checked(each) for each in (*form_verdict(*turn), *fragment_verdicts(*turn))]
 
     def _best_unaided(self, intents: Iterable[Intent]) -> Verdict | None:
         verdicts = (each for each in self._verdicts(intents, _NO_CONTEXT) if not each.refusal)
@@ -104,7 +133,6 @@ class Round:
             verdicts = [
                 self._judge(intent, sentence, reading, context)
                 for sentence in self.sentences
-                if len(sentence.words) <= MAX_WORDS
                 for reading in self._readings(intent, sentence)
                 if reading.confidence >= Tier.LOW
             ]
@@ -120,10 +148,20 @@ class Round:
         if exact:
             yield exact
         if exact is None or exact.confidence < PADDED:
+            if intent.slots and self._fits_around_values(intent, grammar, sentence):
+                yield Reading(PADDED)
             lang = closest_language(self.lang, intent.templates) or ""
             near = self.catalog.near.read(intent.name, lang, grammar.words, sentence, self.lexicon)
             if near:
                 yield near
+
+    def _fits_around_values(self, intent: Intent, grammar: Templates, sentence: Sentence) -> bool:
+        """Whether "order a large pizza with ham" is "order a pizza" once its values are out."""
+        if not grammar.could_fit(sentence):
+            return False
+        rest = without_values(sentence, self.catalog.slots(intent, self.lang), self._now)
+        readings = (grammar.read(each, self.lexicon) for each in rest)
+        return any(each and each.confidence >= PADDED and not each.slots for each in readings)
 
     def _judge(
         self, intent: Intent, sentence: Sentence, reading: Reading, context: LiveContext
@@ -133,13 +171,18 @@ class Round:
         remembered = {name: context.entries[key].value for name, key in sources.items()}
         slots = {**reading.slots, **{k: v for k, v in remembered.items() if v is not None}}
         refusal = (
-            self._why_barred(intent, sentence)
+            self._why_blocked(intent, sentence)
             or intent.gates.why_closed(context)
             or _why_incomplete(intent, {*slots, *sources}, reading, context)
         )
         gate_keys = [key for gate in intent.gates.requires if (key := context.find(gate.key))]
         recency = context.newest([*gate_keys, *sources.values()])
-        return Verdict(intent, sentence.raw, reading.confidence, slots, sources, recency, refusal)
+        verdict = Verdict(intent, sentence.raw, reading.confidence, slots, sources, recency)
+        return self._checked(replace(verdict, refusal=refusal, by_engine=reading.by_engine))
+
+    def _checked(self, verdict: Verdict) -> Verdict:
+        refusal = None if verdict.refusal else self._why_barred(verdict)
+        return replace(verdict, refusal=refusal) if refusal else verdict
 
     def _sources(
         self, intent: Intent, reading: Reading, named: Iterable[str], context: LiveContext
@@ -149,9 +192,11 @@ class Round:
         for group in intent.one_of:
             if any(name in named for name in group):
                 unsaid = [name for name in unsaid if name not in group]
-        # Unexplained words may be the value itself: "turn on the garage light".
-        may_fill = not reading.leftover or not intent.from_mixin
-        sources = offered_keys(unsaid, intent.skill_id, context) if may_fill else {}
+        sources = {
+            name: key
+            for name, key in offered_keys(unsaid, intent.skill_id, context).items()
+            if not (intent.from_mixin and self._may_replace(reading, context.entries[key].value))
+        }
         if not intent.templates:
             vocabulary = self.catalog.vocabulary(intent.skill_id, self.lang)
             for name in unsaid:
@@ -160,9 +205,14 @@ class Round:
                     sources[name] = offers[0]
         return sources
 
-    def _why_barred(self, intent: Intent, sentence: Sentence) -> str | None:
-        if not self.is_allowed(intent):
-            return "blacklisted in this session"
+    def _may_replace(self, reading: Reading, remembered: object) -> bool:
+        """Whether the unexplained words could be the value: "turn on the garage light"."""
+        if len(self.lexicon.when.positions(reading.leftover)) < len(reading.leftover):
+            return True
+        parser = Quantities(self.lang, self.lexicon, self._now)
+        return bool(reading.leftover and parser.read("date", str(remembered)[:64]))
+
+    def _why_blocked(self, intent: Intent, sentence: Sentence) -> str | None:
         blocked = intent.blocked.get(closest_language(self.lang, intent.blocked) or "", ())
         for _, phrase in phrases(blocked).find(sentence.words) if blocked else ():
             return f"blocked by the words {phrase!r}"

@@ -10,8 +10,8 @@ from typing import Any
 
 from ..language.lexicon import Lexicon
 from ..language.syntax import sample
-from ..language.text import Sentence, phrases
-from .coverage import is_negated, leftover, loose_confidence
+from ..language.text import Sentence
+from .coverage import leftover, loose_confidence, means_otherwise
 from .intent import PADDED, Reading, Tier
 
 _SAMPLES_A_LINE = 50
@@ -24,9 +24,9 @@ _Job = tuple[str, str]
 class NearMisses:
     """A model for each template intent and language, trained on a thread of its own."""
 
-    def __init__(self, cache_folder: Path) -> None:
-        self._cache_folder = cache_folder
-        self._is_available = find_spec("ovos_padatious") is not None
+    def __init__(self, cache_folder: Path | None) -> None:
+        self._cache_folder = Path(cache_folder or "")
+        self._is_available = bool(cache_folder and find_spec("ovos_padatious"))
         self._models: dict[_Job, Any] = {}
         self._waiting: dict[_Job, Sequence[str]] = {}
         self._lock = threading.Lock()
@@ -74,12 +74,10 @@ class NearMisses:
             return None
         guess = model.calc_intent(sentence.text)
         places = {
-            slot: span
-            for slot, value in guess.matches.items()
-            for span, _ in phrases([value]).find(sentence.words)
+            slot: span for slot, value in guess.matches.items() if (span := sentence.locate(value))
         }
         explained = shared.union(*(span.positions for span in places.values()))
-        if guess.conf < 0.5 or is_negated(sentence, explained, lexicon):
+        if guess.conf < 0.5 or means_otherwise(sentence, explained, lexicon):
             return None
         rest = leftover(sentence, explained, lexicon)
         # A model of one intent is sure of too much, so unknown words must count against it.

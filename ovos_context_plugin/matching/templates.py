@@ -8,7 +8,7 @@ from functools import cached_property
 from ..language.lexicon import Lexicon
 from ..language.syntax import Choice, Placeholder, parse
 from ..language.text import APOSTROPHES, PUNCTUATION, Sentence, Span
-from .coverage import is_answer, is_negated, leftover, loose_confidence
+from .coverage import is_answer, leftover, loose_confidence, means_otherwise
 from .intent import Reading, Tier
 
 _LONGEST_PREAMBLE = 6
@@ -82,6 +82,9 @@ class Templates:
     def _parsed(self) -> list[Line]:
         return [Line(line) for line in self.lines]
 
+    def could_fit(self, sentence: Sentence) -> bool:
+        return any(line.needs.issubset(sentence.words) for line in self._parsed)
+
     def read(self, sentence: Sentence, lexicon: Lexicon) -> Reading | None:
         """The exact match if there is one, or else a match of most of the sentence."""
         said, whole = set(sentence.words), Span(0, len(sentence.words))
@@ -99,7 +102,7 @@ class Templates:
                 return Reading(Tier.LOW.value, values)
             if span == whole:
                 return Reading(1 - 0.04 * captured / whole.end, values)
-            if not is_negated(sentence, span.positions, lexicon):
+            if not means_otherwise(sentence, span.positions, lexicon):
                 rest = leftover(sentence, span.positions, lexicon)
                 confidence = loose_confidence(sentence, span.positions, len(rest))
                 answer = is_answer(sentence, span.positions, lexicon)

@@ -71,7 +71,8 @@ class ConversationBinding(Skill):
         takes_message = bool(signature(handler).parameters)
 
         def bound(message: Message) -> Any:
-            if stack.session_id(message) != stack.DEFAULT_SESSION:
+            is_for_us = self.skill_id in message.msg_type and not message.msg_type.endswith("ping")
+            if is_for_us and stack.session_id(message) != stack.DEFAULT_SESSION:
                 self._serves_satellites = True
             return serving(message, handler, *([message] if takes_message else []))
 

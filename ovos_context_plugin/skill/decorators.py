@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from ..context.gates import GateSpec
 from ..context.keys import Scope
 from .changes import Change
+from .slot import Slot
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -20,6 +21,13 @@ class IntentRules:
     voc_blacklist: Sequence[str] | None = None
     requires_context: Sequence[GateSpec] | None = None
     excludes_context: Sequence[GateSpec] | None = None
+    slots: Sequence[Slot] | None = None
+    confirm: str | None = None
+    follow_up: bool = False
+
+    @property
+    def is_gated(self) -> bool:
+        return bool(self.requires_context or self.excludes_context)
 
     @property
     def name(self) -> NoReturn:
@@ -32,9 +40,18 @@ def intent_handler(
     voc_blacklist: Sequence[str] | None = None,
     requires_context: Sequence[GateSpec] | None = None,
     excludes_context: Sequence[GateSpec] | None = None,
+    *,
+    slots: Sequence[Slot] | None = None,
+    confirm: str | None = None,
+    follow_up: bool = False,
 ) -> Callable[[F], F]:
-    """Run the method for `intent`: an ``.intent`` file's name, or an ``IntentBuilder``."""
-    rules = IntentRules(intent, voc_blacklist, requires_context, excludes_context)
+    """Run the method for `intent`: an ``.intent`` file's name, or an ``IntentBuilder``.
+
+    With `slots` it runs once they are all filled, and with `confirm` once the user has
+    agreed to that dialog. With `follow_up`, a fragment such as "and tomorrow?" runs it again.
+    """
+    gates = requires_context, excludes_context
+    rules = IntentRules(intent, voc_blacklist, *gates, slots, confirm, follow_up)
 
     def decorate(handler: F) -> F:
         # ovos-workshop registers whatever it finds under this name.
@@ -62,6 +79,9 @@ def removes_context(context: str, *, scope: Scope = "private") -> Callable[[F], 
 
 
 def _after_return(change: Change) -> Callable[[F], F]:
+    if name := getattr(change.name, "__name__", None):
+        raise TypeError(f"the decorator on {name} needs a key in brackets")
+
     def decorate(handler: F) -> F:
         earlier: list[Change] = getattr(handler, "context_changes", [])
         # Adding wins over removing the same key, so that the stacking order never matters.

@@ -29,10 +29,14 @@ class IntentMethods(ContextMethods):
         voc_blacklist: Sequence[str] | None = None,
         requires_context: Sequence[GateSpec] | None = None,
         excludes_context: Sequence[GateSpec] | None = None,
+        **dialog: Any,
     ) -> None:
+        """Takes all that ``@intent_handler`` does."""
         rules = intent_parser
         if not isinstance(rules, IntentRules):
-            rules = IntentRules(intent_parser, voc_blacklist, requires_context, excludes_context)
+            rules = IntentRules(
+                intent_parser, voc_blacklist, requires_context, excludes_context, **dialog
+            )
         if hasattr(rules.intent, "build"):
             rules = replace(rules, intent=rules.intent.build())
         with blaming(self.skill_id):

@@ -8,13 +8,12 @@ from itertools import count
 from threading import Event, Lock
 from typing import Any
 from uuid import uuid4
-from weakref import WeakValueDictionary
 
 from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..bridge import stack, topics
-from ..bridge.tap import CONNECTED, tap_on
+from ..bridge.tap import CONNECTED, one_per_bus, tap_on
 from ..context.conversation import Conversations
 from ..context.entry import Entry
 from ..context.writes import Write
@@ -111,12 +110,4 @@ class Link:
             answer.set_result(message.data["answer"])
 
 
-_LINKS: WeakValueDictionary[int, Link] = WeakValueDictionary()
-_LINKS_LOCK = Lock()
-
-
-def link_on(bus: Any) -> Link:
-    with _LINKS_LOCK:
-        link = _LINKS.get(id(bus)) or Link(bus)
-        _LINKS[id(bus)] = link
-        return link
+link_on = one_per_bus(Link)

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from threading import RLock
 from typing import Any
 
-from ..bridge import stack, topics
-from ..matching.declaration import intent_from, texts
+from ..bridge import topics
+from ..matching.catalog import Catalog
+from ..matching.declaration import intent_from
 from ..matching.intent import plain_name
 from ..matching.keywords import Vocabulary
+from .declaring import declare
 from .decorators import IntentRules
 from .engines import Engines
 from .link import Link
-from .resources import Resources
+from .serving import served
 
 
 @dataclass
@@ -32,39 +33,40 @@ class Registered:
 class Registry:
     def __init__(self, skill: Any, link: Link, engines: Engines) -> None:
         self.intents: dict[str, Registered] = {}
-        self.vocabularies: dict[str, Vocabulary] = {}
         self._skill = skill
         self._link = link
         self._engines = engines
-        self._lock = RLock()
+        self._catalog = Catalog()
+        """The skill's own copy, for reading slots."""
+        self._lock = self._catalog.lock
+
+    @property
+    def vocabularies(self) -> dict[str, Vocabulary]:
+        return self._catalog.vocabularies(self._skill.skill_id)
 
     def add_phrases(self, lang: str, keyword: str, values: dict[str, str]) -> None:
         with self._lock:
-            self._vocabulary(lang).phrases.setdefault(keyword.lower(), {}).update(values)
+            self._catalog.add_phrases(self._skill.skill_id, lang, keyword, values)
             self._engines.add_phrases(lang, keyword, values)
             self._update(self._waiting_for_words(), phrases=[(lang, keyword, values)])
 
     def add_pattern(self, lang: str, pattern: str) -> None:
         try:
-            compiled = re.compile(pattern)
+            re.compile(pattern)
         except re.error as error:
             raise ValueError(f"bad regular expression {pattern!r}: {error}") from None
         with self._lock:
-            self._vocabulary(lang).patterns[pattern] = compiled
+            self._catalog.add_pattern(self._skill.skill_id, lang, pattern)
             self._engines.add_pattern(lang, pattern)
             self._update(self._waiting_for_words(), patterns=[(lang, pattern)])
 
     def add(self, name: str, rules: IntentRules, handler: Callable[..., Any] | None) -> None:
-        declaration = {
-            "name": stack.intent_topic(self._skill.skill_id, name),
-            "requires_context": rules.requires_context,
-            "excludes_context": rules.excludes_context,
-            **self._grammar(rules),
-        }
-        intent_from(declaration)
+        declaration = declare(self._skill, name, rules)
+        intent = intent_from(declaration)
         with self._lock:
             known = self.intents.get(plain_name(name))
             self.disable(name)
+            self._catalog.add(intent)
             self.intents[plain_name(name)] = Registered(
                 rules, declaration, handler or (known.handler if known else None), is_enabled=False
             )
@@ -76,7 +78,10 @@ class Registry:
             if registered and not registered.is_enabled:
                 registered.is_enabled = True
                 if registered.handler:
-                    self._engines.listen(registered.topic, registered.handler)
+                    topic, rules, handler = registered.topic, registered.rules, registered.handler
+                    self._engines.listen(
+                        topic, served(self._skill, self._catalog, topic, rules, handler)
+                    )
                 self._update([registered])
             return registered is not None
 
@@ -125,9 +130,10 @@ class Registry:
         """Give the engines what they can match rightly. They would ignore a gate."""
         for registered in intents:
             rules = registered.rules
-            if rules.requires_context or rules.excludes_context or self._needs_context(registered):
+            is_gated = rules.is_gated or self._needs_context(registered)
+            if is_gated or rules.slots or rules.confirm or rules.follow_up:
                 self._link.advise_if_disabled(self._skill.skill_id)
-            elif not registered.with_engines:
+            if not is_gated and not registered.with_engines:
                 self._engines.add(rules, registered.declaration)
                 registered.with_engines = True
         return intents
@@ -161,36 +167,3 @@ class Registry:
             not any(words.has(name) for name in group for words in vocabularies)
             for group in (*([name] for name in required), *one_of)
         )
-
-    def _vocabulary(self, lang: str) -> Vocabulary:
-        return self.vocabularies.setdefault(lang, Vocabulary())
-
-    def _grammar(self, rules: IntentRules) -> dict[str, Any]:
-        by_lang = {lang: Resources(self._skill, lang) for lang in self._skill.native_langs}
-        blocked: dict[str, list[str]] = {lang: [] for lang in by_lang}
-        for name in texts(rules.voc_blacklist or ()):
-            file_name = f"{name.removesuffix('.voc')}.voc"
-            for lang in _languages_with(file_name, by_lang):
-                blocked[lang] += by_lang[lang].synonyms(file_name)
-        intent = rules.intent
-        if not isinstance(intent, str):
-            return {
-                "required": [keyword for keyword, _ in intent.requires],
-                "optional": [keyword for keyword, _ in intent.optional],
-                "one_of": [list(group) for group in intent.at_least_one],
-                "excluded": list(intent.excludes),
-                "blocked": blocked,
-            }
-        langs = _languages_with(intent, by_lang)
-        return {
-            "templates": {lang: by_lang[lang].templates(intent) for lang in langs},
-            "blocked": {lang: blocked[lang] + by_lang[lang].blacklist(intent) for lang in langs},
-        }
-
-
-def _languages_with(file_name: str, by_lang: dict[str, Resources]) -> list[str]:
-    """A file may be untranslated, but one that is missing in every language is a mistake."""
-    langs = [lang for lang, resources in by_lang.items() if resources.lines(file_name)]
-    if not langs:
-        raise ValueError(f"{file_name} is missing or empty in {' and '.join(sorted(by_lang))}")
-    return langs

@@ -6,16 +6,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 
-import pytest
-
-from tests.bus.rig import BIN, Rig
+from tests.bus.rig import BIN
 from tests.support import EXAMPLES, TEA_ENDINGS
-
-
-@pytest.fixture
-def rig(tmp_path):
-    with Rig(tmp_path) as rig:
-        yield rig
 
 
 def wrong_endings(client, room, dialogs, offset=0):

@@ -86,3 +86,15 @@ def test_a_skill_without_the_mixin_cannot_silently_lose_its_gates(load):
 
     with pytest.raises(TypeError, match="ContextMixin"):
         load(Forgetful, YES_NO)
+
+
+def test_a_decorator_without_its_key():
+    with pytest.raises(TypeError, match="needs a key"):
+        adds_context(lambda self, message: None)
+
+
+def test_a_satellite_whose_pipeline_lacks_the_stages_gets_one_log_line(ovos, warnings):
+    ovos.sessions["old"] = {"session_id": "old", "pipeline": ["adapt_high"]}
+    ovos.say("hello", "old")
+    ovos.say("hello", "old")
+    assert [line.startswith("Session 'old' has no context") for line in warnings] == [True]

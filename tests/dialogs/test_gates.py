@@ -189,3 +189,29 @@ def test_files_as_people_save_them(ovos, load, yes):
     skill = load(Blank, {"yes.voc": saved, "yes.intent": saved})
     skill.on(yes)
     assert [ovos.say(each).said for each in ("yes", "sure", "a comment")] == ["yes", "yes", ""]
+
+
+def test_a_plain_answer_goes_to_the_newest_question_however_it_is_padded(ovos, load):
+    skill = load(Blank, {"old.intent": "yes\nyes please", "new.intent": "yes"})
+    for name in ("old", "new"):
+        skill.on(f"{name}.intent", requires_context=[name])
+        skill.set_context(name, message=here(ovos))
+    assert ovos.say("yes please").said == "new"
+
+
+@pytest.mark.parametrize("intent", ["yes.intent", IntentBuilder("yes").require("yes")])
+def test_a_question_is_not_a_yes(ovos, load, intent):
+    skill = load(Blank, YES_NO)
+    skill.on(intent, requires_context=["asked"])
+    skill.set_context("asked", message=here(ovos))
+    said = [
+        ovos.say(each).said for each in ("are you sure", "is the train all right", "well, sure")
+    ]
+    assert said == ["", "", "yes"]
+
+
+def test_a_value_gate_ignores_capitals(ovos, load):
+    skill = load(Blank, YES_NO)
+    skill.on("yes.intent", requires_context=[{"key": "room", "value": "kitchen"}])
+    skill.set_context("room", "Kitchen", message=here(ovos))
+    assert ovos.say("yes").said == "yes"

@@ -1,0 +1,86 @@
+"""Joint goal accuracy of the plugin's slot tracking on a WOZ 2.0 file: ``woz.py FILE``.
+
+WOZ 2.0 is by Wen et al. and Mrkšić et al. (2017). The tracker sees what the user typed and
+which slots the system asked about, and uses the restaurant example's files. Nothing is trained.
+"""
+
+import argparse
+import json
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ovos_context_plugin.dialog.form import Form, Rules, Step, advance
+from ovos_context_plugin.dialog.replies import read_reply
+from ovos_context_plugin.dialog.slots import ANY
+from ovos_context_plugin.harness.scratch import use_scratch
+from ovos_context_plugin.language.text import Sentence
+from ovos_context_plugin.paths import bundled
+
+SLOT_NAMES = {"food": "food", "area": "area", "price range": "price"}
+
+
+def restaurant_slots():
+    """The slots as the plugin holds them once the skill has loaded."""
+    from ovos_context_plugin.harness.assistant import Assistant  # noqa: PLC0415
+
+    with Assistant() as assistant:
+        assistant.load(bundled("skills_examples") / "restaurant")
+        catalog = assistant.plugin.catalog
+        return catalog.slots(catalog.intents["restaurant.example:find"], "en-US")
+
+
+def track(turns, slots):
+    """The slots after each turn."""
+    form, rules = Form(), Rules(slots.specs)
+    for turn in turns:
+        acts = [act for act in turn["system_acts"] if isinstance(act, str)]
+        asked = [SLOT_NAMES[act] for act in acts if act in SLOT_NAMES]
+        step, slot = (Step.ASK, asked[0]) if asked else (Step.CONFIRM, None)
+        form = replace(form, step=step, slot=slot, misses=0)
+        reply, _ = read_reply(Sentence(turn["transcript"]), form, slots, datetime.now())
+        if reply.answer is not False:
+            reply = replace(reply, values={**proposals(turn), **reply.values})
+        form, _ = advance(form, reply, rules)
+        yield form.values
+
+
+def proposals(turn):
+    """The values that the system put to the user."""
+    pairs = [act for act in turn["system_acts"] if not isinstance(act, str)]
+    return dict(as_slot(*pair) for pair in pairs if pair[0] in SLOT_NAMES)
+
+
+def as_slot(name, value):
+    return SLOT_NAMES[name], {"dontcare": ANY, "center": "centre"}.get(value, value)
+
+
+def goals(turns):
+    """The labelled goal after each turn, accumulated as in the Neural Belief Tracker's scoring."""
+    goal = {}
+    for turn in turns:
+        goal.update(as_slot(*pair) for pair in turn["turn_label"] if pair[0] in SLOT_NAMES)
+        yield dict(goal)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    dialogs = json.loads(parser.parse_args().file.read_bytes())
+    with TemporaryDirectory() as scratch:
+        use_scratch(Path(scratch))
+        slots = restaurant_slots()
+    is_right = [
+        tracked == goal
+        for dialog in dialogs
+        for tracked, goal in zip(
+            track(dialog["dialogue"], slots), goals(dialog["dialogue"]), strict=True
+        )
+    ]
+    print(f"{len(dialogs)} dialogs, {len(is_right)} turns")
+    print(f"joint goal accuracy: {100 * sum(is_right) / len(is_right):.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Put an open form's question again once another request has been served."""
+
+import time
+from typing import Any
+
+from ovos_bus_client.message import Message
+
+from ..dialog.state import FORM, newest_first
+from ..matching.catalog import Catalog
+from . import stack
+from .tap import Handler
+from .tracker import Tracker
+
+
+class Offers:
+    """Must hear a turn end before the tracker does."""
+
+    def __init__(self, bus: Any, catalog: Catalog, tracker: Tracker) -> None:
+        self._bus = bus
+        self._catalog = catalog
+        self._tracker = tracker
+
+    @property
+    def handlers(self) -> dict[str, Handler]:
+        return {stack.HANDLED: self._on_handled, **dict.fromkeys(stack.SPEAK, self._on_speak)}
+
+    def _on_speak(self, message: Message) -> None:
+        with self._tracker.editing(stack.session_id(message)) as conversation:
+            ends_as_question = message.data["utterance"].rstrip().endswith(("?", "？"))
+            conversation.is_asking = bool(message.data.get("expect_response")) or ends_as_question
+
+    def _on_handled(self, message: Message) -> None:
+        with self._tracker.editing(stack.session_id(message)) as conversation:
+            # One question at a time: the form waits while another skill has one open.
+            is_free = conversation.is_busy and not conversation.is_asking
+            entries = conversation.store.live(time.time()) if is_free else {}
+        for _, name, form in newest_first(FORM, entries):
+            if intent := self._catalog.intents.get(name):
+                data = {
+                    "utterance": form.question,
+                    "expect_response": True,
+                    "meta": {"skill": intent.skill_id},
+                    "lang": stack.carrier(message).get("lang"),
+                }
+                context = {**message.context, "skill_id": intent.skill_id}
+                self._bus.emit(Message(stack.SPEAK[stack.HAS_SPEC], data, context))
+                return

@@ -1,0 +1,56 @@
+"""Read "and tomorrow?" as new values for the last intent's slots."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from ..language.quantities import Quantities
+from ..language.text import Sentence, Span
+from .hearing import Focus, hear
+from .replies import Fit
+from .slots import Slots
+
+_LONGEST_NAME = 4
+
+
+def read_fragment(
+    sentence: Sentence, last: Mapping[str, Any], slots: Slots, now: datetime
+) -> tuple[dict[str, Any], Fit]:
+    """The slots that the fragment replaces. It fits only if it says nothing else."""
+    start = 0
+    polite = slots.lexicon.polite.positions(sentence.words)
+    for span, _ in slots.lexicon.connector.find(sentence.words):
+        if polite.issuperset(range(start, span.start)):
+            start = span.end
+    heard = hear(sentence, slots, now, Focus(filled=last), range(start))
+    if heard.unexplained:
+        text = Span(heard.unexplained[0], heard.unexplained[-1] + 1)
+        name = _free_slot(sentence, text, last, slots, now) if start else None
+        rest = hear(sentence, slots, now, Focus(filled=last), [*range(start), *text.positions])
+        if name and not rest.rejected:
+            return {**rest.values, name: sentence.as_said(text)}, Fit.LOOSE
+    elif heard.values:
+        return heard.values, Fit.EXACT if start else Fit.PADDED
+    return {}, Fit.NONE
+
+
+def _free_slot(
+    sentence: Sentence, text: Span, last: Mapping[str, Any], slots: Slots, now: datetime
+) -> str | None:
+    """The one free-text slot that could hold `text`."""
+    lexicon, words = slots.lexicon, sentence.words[text.start : text.end]
+    if len(words) > _LONGEST_NAME or lexicon.negation.positions(words):
+        return None
+    parser = Quantities(slots.lang, lexicon, now)
+
+    def is_date(value: object) -> bool:
+        return parser.read("date", str(value)) is not None
+
+    free = [
+        name
+        for name in slots.specs
+        if slots.is_free_text(name) and is_date(last.get(name, "")) == is_date(" ".join(words))
+    ]
+    cued = [name for name in free if name in slots.cues.get(sentence.words[text.start - 1], ())]
+    names = cued or [name for name in free if name in last] or free
+    return names[0] if len(names) == 1 else None

@@ -1,0 +1,64 @@
+"""Open forms and last slots are private context entries: they decay and travel like any other."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from datetime import date, time, timedelta
+from typing import Any
+
+from ..context.entry import Entry
+from .form import Form, Step
+
+FORM = ":_form."
+LAST = ":_last."
+
+
+def state_key(kind: str, intent: str) -> str:
+    return intent.removesuffix(".intent").replace(":", kind, 1)
+
+
+def newest_first(kind: str, entries: Mapping[str, Entry]) -> Iterator[tuple[str, str, Form]]:
+    """The key, the intent and the state of each entry of that kind that is well formed."""
+    for key in reversed([key for key in entries if kind in key]):
+        if form := decode(entries[key].value):
+            yield key, key.replace(kind, ":", 1), form
+
+
+def encode(form: Form) -> str:
+    return json.dumps(asdict(form), default=tagged, ensure_ascii=False, allow_nan=False)
+
+
+def decode(text: Any) -> Form | None:
+    """None for anything but a form; a client that carries its session can send anything."""
+    try:
+        parts = json.loads(text, object_hook=untagged)
+        return Form(
+            dict(parts["values"]),
+            tuple(map(str, parts["confirmed"])),
+            Step(parts["step"]),
+            parts["slot"] and str(parts["slot"]),
+            int(parts["misses"]),
+            str(parts["question"]),
+        )
+    except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError):
+        return None
+
+
+def tagged(value: object) -> dict[str, Any]:
+    """JSON for the slot values that have none of their own."""
+    if isinstance(value, timedelta):
+        return {"$duration": value.total_seconds()}
+    if type(value) is date or type(value) is time:
+        return {f"${type(value).__name__}": value.isoformat()}
+    raise TypeError(f"a slot holds JSON, a date, a time or a timedelta, not {value!r:.40}")
+
+
+def untagged(value: Any) -> Any:
+    match value:
+        case {"$duration": seconds}:
+            return timedelta(seconds=seconds)
+        case {"$date": text}:
+            return date.fromisoformat(text)
+        case {"$time": text}:
+            return time.fromisoformat(text)
+    return value

@@ -1,0 +1,114 @@
+"""Stand between a dispatch and its handler: settle the slots, and ask for what is missing."""
+
+import time
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+from ovos_bus_client.message import Message
+from ovos_utils.events import get_handler_name
+
+from ..bridge import stack, topics
+from ..context.entry import Entry
+from ..dialog.form import Form, Reply, Rules, Step, advance
+from ..dialog.fragments import read_fragment
+from ..dialog.replies import POINTER, read_reply
+from ..dialog.state import FORM, LAST, decode, encode, state_key
+from ..language.text import Sentence
+from ..matching.catalog import Catalog
+from ..matching.intent import Intent
+from .arrival import Arrival, Filled
+from .binding import serving
+from .decorators import IntentRules
+from .prompts import Prompts
+
+_LONGEST_IDLE_FORM = 120.0
+"""Seconds, for an owner whose ``context.timeout`` is endless."""
+
+
+def served(
+    skill: Any, catalog: Catalog, topic: str, rules: IntentRules, handler: Callable[..., Any]
+) -> Callable[[Message], None]:
+    takes_message = bool(signature(handler).parameters)
+
+    def serve(message: Message) -> None:
+        note = message.data.pop(topics.NOTE, None)
+        intent = catalog.intents[topic.removesuffix(".intent")]
+        # Another skill may send the topic itself, with data and no words.
+        is_spoken = isinstance(message.data.get("utterance"), str)
+        is_plain = not (intent.has_form or intent.follows_up or (intent.slot_names and is_spoken))
+        ready = message if is_plain else _Turn(skill, catalog, intent, rules, message).take(note)
+        if ready:
+            serving(ready, handler, *([ready] if takes_message else []))
+
+    serve.__name__ = get_handler_name(handler)
+    return serve
+
+
+class _Turn:
+    def __init__(
+        self, skill: Any, catalog: Catalog, intent: Intent, rules: IntentRules, message: Message
+    ) -> None:
+        self._skill, self._catalog, self._intent, self._message = skill, catalog, intent, message
+        self._slots = {slot.name: slot for slot in rules.slots or ()}
+        self._lang, self._now = skill.lang, stack.local_now(message)
+        self._arrival = Arrival(
+            catalog, intent, self._lang, self._now, lambda names: skill._read(message, names)
+        )
+        self._rules = Rules(self._arrival.slots.specs, intent.needs_confirming, self._validate)
+        self._prompts = Prompts(skill, rules, self._now)
+        self._sources: dict[str, str] = {}
+
+    def take(self, note: dict[str, Any] | None) -> Message | None:
+        """Move the request on. Once it is complete, return the message for its handler."""
+        before, reply = self._hear(note)
+        try:
+            form, objections = advance(before, reply, self._rules)
+            form = self._prompts.speak(form, objections)
+        except Exception:  # a faulty validator or dialog must not leave the user stuck in the form
+            self._store(FORM, None)
+            raise
+        if self._intent.has_form:
+            self._store(FORM, form if form.is_open else None)
+        if form.step is not Step.DONE:
+            return None
+        if self._intent.follows_up:
+            self._store(LAST, form)
+        # A copy, since the bus may still serialise the original, and a date is not JSON.
+        ready = copy(self._message) if self._intent.has_form else self._message
+        others = {k: v for k, v in ready.data.items() if k not in self._intent.slot_names}
+        ready.data = {**others, **form.values}
+        return ready
+
+    def _hear(self, note: dict[str, Any] | None) -> tuple[Form, Reply]:
+        data = self._message.data
+        if not isinstance(data.get("utterance"), str):
+            names = (*self._intent.slot_names, *self._slots)
+            return Form(), Reply({name: data[name] for name in names if name in data})
+        sentence, earlier = Sentence(data["utterance"]), decode((note or {}).get("state"))
+        if earlier is None or note is None:
+            filled = self._arrival.fill(data, note and note["sources"])
+            self._sources = filled.sources
+            return Form(), Reply(filled.values)
+        if FORM in note["resumes"]:
+            reply, _ = read_reply(sentence, earlier, self._arrival.slots, self._now)
+            filled = Filled({k: v for k, v in reply.values.items() if v is not POINTER})
+            self._arrival.remember([k for k in reply.values if k not in filled.values], filled)
+            reply, self._sources = replace(reply, values=filled.values), filled.sources
+        else:
+            with self._catalog.lock:
+                slots = self._catalog.slots(self._intent, self._lang, for_fragments=True)
+            reply = Reply(read_fragment(sentence, earlier.values, slots, self._now)[0])
+            earlier = Form(earlier.values, earlier.confirmed)
+        self._sources |= dict.fromkeys(earlier.values.keys() - reply.values.keys(), "earlier")
+        return earlier, reply
+
+    def _validate(self, name: str, value: Any) -> Any:
+        return self._slots[name].checked(self._skill, value) if name in self._slots else value
+
+    def _store(self, kind: str, form: Form | None) -> None:
+        ends = time.time() + (self._skill._lifetime or _LONGEST_IDLE_FORM)
+        entry = form and Entry.checked(encode(form), ends)
+        self._skill._write(self._message, state_key(kind, self._intent.name), entry)

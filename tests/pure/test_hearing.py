@@ -1,0 +1,157 @@
+from datetime import date, datetime, time, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ovos_context_plugin.dialog.form import MAX_MISSES, Form, Reject, Reply, Rules, Step, advance
+from ovos_context_plugin.dialog.fragments import read_fragment
+from ovos_context_plugin.dialog.replies import POINTER, read_reply
+from ovos_context_plugin.dialog.requests import read_request
+from ovos_context_plugin.dialog.slots import Slots, SlotSpec
+from ovos_context_plugin.dialog.state import decode, encode
+from ovos_context_plugin.language.text import Sentence
+
+NOW = datetime(2026, 3, 4, 13, 30)  # a Wednesday
+TOMORROW = date(2026, 3, 5)
+
+
+def listed(name, *values, **options):
+    return SlotSpec(name, None, True, values={"en": {v: v for v in values}}, **options)
+
+
+def typed(name, kind):
+    return SlotSpec(name, kind, True)
+
+
+SPECS = [
+    listed("size", "small", "large", allow_any=True),
+    listed("topping", "ham", "olives", "pepperoni", "Ireland", "sea bass", needs_confirming=True),
+    typed("count", "number"),
+    typed("day", "date"),
+    typed("hour", "time"),
+    typed("wait", "duration"),
+    typed("boxed", "yesno"),
+    SlotSpec("note", None, True),
+]
+SLOTS = Slots(SPECS, "en-US", {})
+
+
+@pytest.mark.parametrize(
+    ("asked", "utterance", "values"),
+    [
+        ("size", "large not small", {"size": "large"}),
+        ("size", "not small, large", {"size": "large"}),
+        ("size", "small no large", {"size": "large"}),
+        ("size", "small, sorry, I mean large", {"size": "large"}),
+        ("size", "I don't want a small one", {}),
+        ("size", "anything but small", {}),
+        ("size", "the large one", {"size": "large"}),
+        ("size", "one large", {"size": "large", "count": 1}),
+        ("size", "any", {"size": "any"}),
+        ("topping", "any size", {"size": "any"}),
+        ("topping", "no ham", {}),
+        ("topping", "no, ham", {"topping": "ham"}),
+        ("topping", "not ham or olives", {}),
+        ("topping", "pepperony", {"topping": "pepperoni"}),
+        ("topping", "seabass", {"topping": "sea bass"}),
+        ("topping", "Iceland", {}),
+        ("topping", "jam", {}),
+        ("count", "two and a half", {"count": 2.5}),
+        ("count", "a hundred and five", {"count": 105}),
+        ("count", "one", {"count": 1}),
+        ("count", "one moment", {}),
+        ("count", "not two, three", {"count": 3}),
+        ("count", "nan", {}),
+        ("count", "for two at seven", {"count": 2, "hour": time(19)}),
+        ("count", "four tomorrow", {"count": 4, "day": TOMORROW}),
+        ("hour", "seven", {"hour": time(19)}),
+        ("hour", "seven thirty pm", {"hour": time(19, 30)}),
+        ("hour", "tomorrow at 5 pm", {"day": TOMORROW, "hour": time(17)}),
+        ("day", "the fifth of June", {"day": date(2026, 6, 5)}),
+        ("day", "June twenty first", {"day": date(2026, 6, 21)}),
+        ("day", "I may have to think", {}),
+        ("wait", "an hour and a half", {"wait": timedelta(minutes=90)}),
+        ("wait", "ten minutes", {"wait": timedelta(minutes=10)}),
+        ("boxed", "affirmative", {"boxed": True}),
+        ("boxed", "why not", {"boxed": True}),
+        ("boxed", "absolutely not", {"boxed": False}),
+        ("boxed", "I'm not sure", {}),
+        ("note", "No woman, no cry", {"note": "No woman, no cry"}),
+        ("note", "Ham", {"note": "Ham"}),
+    ],
+)
+def test_what_an_answer_fills(asked, utterance, values):
+    reply, _ = read_reply(Sentence(utterance), Form(step=Step.ASK, slot=asked), SLOTS, NOW)
+    assert reply.values == values
+
+
+@pytest.mark.parametrize(
+    ("lang", "utterance"),
+    [
+        ("de-DE", "morgen um 19 Uhr"),
+        ("es-ES", "mañana a las 7 de la tarde"),
+        ("fr-FR", "demain à 19 heures"),
+        ("pt-PT", "amanhã às 19:00"),
+        ("it-IT", "domani alle 19:00"),
+        ("nl-NL", "morgen om 19 uur"),
+    ],
+)
+def test_a_day_and_a_time_in_other_languages(lang, utterance):
+    reply, _ = read_reply(Sentence(utterance), Form(), Slots(SPECS, lang, {}), NOW)
+    assert reply.values == {"day": TOMORROW, "hour": time(19)}
+
+
+WORDS = "small large ham olives two zero tomorrow at seven minutes yes no not any size note is"
+WORDS += " make it with and there again zebra , ? 1e999 {x}"
+utterances = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7).map(" ".join)
+ANSWERS = {"size": "large", "topping": "ham", "count": "three", "day": "friday", "hour": "noon"}
+ANSWERS |= {"wait": "5 minutes", "boxed": "yes", "note": "hello"}
+
+
+def at_most_five(name, value):
+    if name == "count" and value > 5:
+        raise Reject
+    return value
+
+
+def step(form, utterance, rules):
+    reply, _ = read_reply(Sentence(utterance), form, SLOTS, NOW)
+    if POINTER in reply.values.values():
+        reply = Reply()
+    form, _ = advance(form, reply, rules)
+    assert decode(encode(form)) == form
+    return form
+
+
+@given(st.lists(utterances, max_size=8), st.booleans())
+def test_every_form_ends(opening, needs_confirming):
+    rules = Rules(SLOTS.specs, needs_confirming, at_most_five)
+    form, _ = advance(Form(), Reply(), rules)
+    for utterance in opening:
+        form = step(form, utterance, rules) if form.is_open else form
+    if not form.is_open:
+        return
+    assert step(form, "cancel", rules).step is Step.CANCELLED
+    puzzled = form
+    for _ in range(MAX_MISSES + 1):
+        puzzled = advance(puzzled, Reply(), rules)[0] if puzzled.is_open else puzzled
+    assert puzzled.step is Step.GAVE_UP
+    for _ in range(len(SPECS) + 3):
+        answer = {Step.ASK: ANSWERS.get(form.slot), Step.CHANGE: "large"}.get(form.step, "yes")
+        form = step(form, answer, rules) if form.is_open else form
+    assert form.step is Step.DONE
+    assert form.values.keys() == SLOTS.specs.keys()
+
+
+@given(utterances | st.text(max_size=30), st.sampled_from(list(SLOTS.specs)), st.sampled_from(Step))
+def test_any_text_is_read_without_an_error_and_free_text_was_said(text, slot, step):
+    sentence = Sentence(text)
+    if not sentence.words:
+        return
+    for values in (
+        read_reply(sentence, Form(step=step, slot=slot), SLOTS, NOW)[0].values,
+        read_fragment(sentence, {}, SLOTS, NOW)[0],
+        read_request(sentence, {slot: sentence.words[-1]}, SLOTS, NOW).values,
+    ):
+        assert values.get("note") is POINTER or values.get("note", "") in sentence.raw
