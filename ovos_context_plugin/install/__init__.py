@@ -1,0 +1,1 @@
+"""Setting the plugin up on a device, and finding what is wrong with one."""

@@ -1,0 +1,52 @@
+"""OVOS's configuration files, and which of them has the last word on the pipeline."""
+
+from pathlib import Path
+
+from ovos_config import Configuration
+from ovos_config.locations import USER_CONFIG
+
+from .edits import pipeline_in
+
+USER_FILE = Path(USER_CONFIG)
+
+
+def json_files() -> list[Path]:
+    """The files that a device's owner or distribution may have written."""
+    layers = Configuration.distribution, Configuration.system, *Configuration.xdg_configs
+    paths = dict.fromkeys(Path(layer.path) for layer in layers)
+    return [path for path in paths if path.suffix not in (".yml", ".yaml")]
+
+
+def pipeline_in_force() -> list[str]:
+    pipeline = pipeline_in(Configuration.load_all_configs())
+    if pipeline is None:
+        raise ValueError("no configuration file sets intents.pipeline")
+    return pipeline
+
+
+def obstacle() -> str | None:
+    """Why the pipeline cannot be set by editing the user's file, if it cannot."""
+    if not _user_may_set_pipeline():
+        admins = Configuration.distribution, Configuration.system, Configuration.default
+        admin = next(layer.path for layer in admins if layer.get("system"))
+        return f'The "system" section of {admin} forbids users to set the pipeline.'
+    if rival := _outranking_file():
+        return f"{rival} sets the pipeline, and outranks {USER_FILE}."
+    if USER_FILE not in json_files():
+        return f"{USER_FILE} is YAML, and only JSON can be edited for you."
+    return None
+
+
+def _user_may_set_pipeline() -> bool:
+    merged = Configuration.filter_and_merge([{"intents": {"pipeline": ["converse"]}}])
+    return pipeline_in(merged) is not None
+
+
+def _outranking_file() -> Path | None:
+    """The stable stack merges the folders of ``XDG_CONFIG_DIRS`` after the user's."""
+    for layer in reversed(Configuration.xdg_configs):
+        if Path(layer.path) == USER_FILE:
+            break
+        if pipeline_in(layer):
+            return Path(layer.path)
+    return None
