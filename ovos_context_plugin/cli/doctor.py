@@ -1,0 +1,37 @@
+"""``ovos-context doctor``"""
+
+import logging
+import os
+import sys
+from textwrap import indent
+
+import click
+
+from .terminal import plain, show, without_traceback
+
+_COLOURS = {"ok": "green", "advice": "yellow", "fault": "red"}
+_MARGIN = 8
+
+
+@click.command()
+def doctor() -> None:
+    """Say what is wrong with this installation, and how to fix it.
+
+    Checks the configuration, the installed packages and the running assistant, and changes
+    nothing. Exits with 1 if it finds a fault; advice alone does not count.
+    """
+    logging.disable()  # OVOS logs a traceback for a file that it cannot parse.
+    os.environ["no_proxy"] = "*"  # The bus is the only host to contact.
+    from ..install.diagnoses import Level, diagnose  # noqa: PLC0415
+
+    levels = set()
+    with without_traceback(click.ClickException):
+        for finding in diagnose():
+            _show_finding(finding.level.value, finding.text, finding.fix)
+            levels.add(finding.level)
+    sys.exit(1 if Level.FAULT in levels else 0)
+
+
+def _show_finding(level: str, text: str, fix: str) -> None:
+    body = indent(plain(f"{text}\nFix: {fix}" if fix else text), " " * _MARGIN).lstrip()
+    show(click.style(level.ljust(_MARGIN), fg=_COLOURS[level]) + body)
