@@ -25,6 +25,7 @@ setup(
         "ovos-plugin-manager>=2.2.0",
         "ovos-adapt-parser>=1.0.9",
         "click>=8.1",
+        "packaging>=22",
     ],
     extras_require={
         "padatious": ["ovos-padatious>=1.4.3"],

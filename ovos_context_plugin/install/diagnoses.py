@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from importlib.metadata import entry_points, version
+from importlib.metadata import distributions, entry_points, version
 from importlib.util import find_spec
 from pathlib import Path
+
+from packaging.requirements import Requirement
 
 from . import edits, files, layers
 from .stages import PLUGIN_ID, is_ours, misplacements
@@ -33,11 +35,10 @@ def diagnose() -> Iterator[Finding]:
     yield _check_installed()
     yield _check_padatious()
     try:
-        yield _check_utils()
+        yield _check_utils_version() or _check_slot_names()
+        yield _check_core()
     except Exception as error:  # Mismatched packages and ill-typed settings fail in any way.
         yield _unloadable(error)
-    else:
-        yield _check_core()
 
 
 def _check_file(path: Path) -> Finding | None:
@@ -86,7 +87,20 @@ def _check_padatious() -> Finding:
     )
 
 
-def _check_utils() -> Finding:
+def _check_utils_version() -> Finding | None:
+    installed = version("ovos-utils")
+    for package in (*distributions(name="ovos-core"), *distributions(name="ovos-workshop")):
+        for need in map(Requirement, package.requires or ()):
+            is_utils = need.name.replace("_", "-") == "ovos-utils" and not need.marker
+            if is_utils and not need.specifier.contains(installed, prereleases=True):
+                fault = f"{package.name} {package.version} needs {need}, but has {installed}."
+                return Finding(
+                    Level.FAULT, fault, f'Run `pip install "{need}"`, then restart OVOS.'
+                )
+    return None
+
+
+def _check_slot_names() -> Finding:
     """A newer ovos-utils does not know an older bus client's messages, and leaves them as is."""
     from ovos_bus_client import Message  # noqa: PLC0415 - this import is part of the check
     from ovos_utils.events import unmunge_message  # noqa: PLC0415
@@ -104,9 +118,8 @@ def _check_utils() -> Finding:
 def _unloadable(error: Exception) -> Finding:
     return Finding(
         Level.FAULT,
-        f"OVOS's bus client fails to load: {error}",
-        "Run `pip check` and install the versions that it asks for. "
-        'If it finds nothing, check "websocket" and "intents" in mycroft.conf.',
+        f"OVOS's bus client cannot start: {error}",
+        'Correct "websocket" or "intents" in mycroft.conf. If they are right, run `pip check`.',
     )
 
 

@@ -2,6 +2,7 @@
 
 from queue import Empty, SimpleQueue
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 from ovos_bus_client import MessageBusClient
@@ -14,6 +15,8 @@ SECONDS = 3
 def ping() -> dict[str, Any] | None:
     """The plugin's hello, or None if it sends none. Raise ConnectionError if the bus is down."""
     bus = MessageBusClient()
+    # A bad port must fail here: on the client's thread it would print a traceback.
+    _ = urlsplit(bus.client.url).port
     hellos: SimpleQueue[Any] = SimpleQueue()
     bus.on(topics.HELLO, hellos.put)
     bus.run_in_thread()

@@ -115,6 +115,15 @@ def test_an_ovos_utils_with_another_message_class(doctor, after_running):
     assert "wrong names" in doctor(faults=1, **mismatched)
 
 
+def test_an_ovos_utils_that_is_too_old(doctor, after_running, tmp_path):
+    metadata = tmp_path / "ovos_utils-0.1.0.dist-info/METADATA"
+    metadata.parent.mkdir()
+    metadata.write_text("Name: ovos-utils\nVersion: 0.1.0\n")
+    report = doctor(faults=1, **after_running(""))
+    assert "but has 0.1.0" in report
+    assert 'pip install "ovos-utils<1.0.0,>=' in report
+
+
 def test_an_ovos_utils_that_lacks_a_module(doctor, after_running):
     too_old = after_running("import sys; sys.modules['ovos_utils.events'] = None")
     assert "pip check" in doctor(faults=1, **too_old)
@@ -124,6 +133,12 @@ def test_no_bus(doctor, device):
     port = free_port()
     device.system_conf.write_text(bus_at(port))
     assert f"No message bus answers at ws://127.0.0.1:{port}/core" in doctor(faults=1)
+
+
+@pytest.mark.parametrize("text", [bus_at("eighty"), '{"websocket": 8181}'])
+def test_a_bus_address_that_makes_no_sense(doctor, device, text):
+    device.system_conf.write_text(text)
+    assert 'Correct "websocket"' in doctor(faults=1)
 
 
 def test_a_bus_that_never_answers(doctor, device):
