@@ -28,6 +28,7 @@ setup(
         "ovos-date-parser",
         "jinja2>=3.1.6",
         "click>=8.1",
+        "packaging>=22",
     ],
     extras_require={
         "padatious": ["ovos-padatious>=1.4.3"],
