@@ -23,12 +23,16 @@ Choice = list[list["str | Placeholder | Choice"]]
 
 def read_lines(path: Path) -> list[str]:
     """The lines of a resource file, without blank lines and comments."""
+    return list(numbered_lines(path).values())
+
+
+def numbered_lines(path: Path) -> dict[int, str]:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} must be saved as UTF-8") from error
-    lines = map(str.strip, text.splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
+    lines = enumerate(map(str.strip, text.splitlines()), 1)
+    return {number: line for number, line in lines if line and not line.startswith("#")}
 
 
 def parse(line: str) -> Choice:

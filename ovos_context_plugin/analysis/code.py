@@ -1,0 +1,184 @@
+"""A piece of a skill's Python, and as much of its value as can be known without running it."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .outline import Name, Place
+
+COMPUTED = object()
+"""Stands for a value that only running the skill would give."""
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+
+
+@dataclass(frozen=True, eq=False)
+class Module:
+    path: Path
+    imports: dict[str, str]
+    """The dotted origin of each imported name."""
+    find_constant: Callable[[str, str], "Code | None"]
+    """Takes the name of one of the skill's modules or classes, and a name in it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    name: str
+    module: Module
+    parent: "Scope | None" = None
+    values: "dict[str, Code | None]" = field(default_factory=dict)
+    """None for a name with no single value."""
+
+    def find(self, name: str) -> "Code | None":
+        if name in self.values:
+            return self.values[name]
+        if self.parent:
+            return self.parent.find(name)
+        owner, _, original = self.module.imports.get(name, "").rpartition(".")
+        return self.module.find_constant(owner.rpartition(".")[2], original)
+
+
+@dataclass(frozen=True)
+class Code:
+    node: ast.AST
+    scope: Scope
+    trail: tuple[ast.AST, ...] = ()
+    """The definitions followed to get here, so that one made from itself ends."""
+
+    def at(self, node: ast.AST) -> "Code":
+        return Code(node, self.scope, self.trail)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.scope.module.path, getattr(self.node, "lineno", 1))
+
+    @property
+    def origin(self) -> str:
+        """The dotted name that this refers to, with any import spelled out."""
+        match self.node:
+            case ast.Name(id=name):
+                return self.scope.module.imports.get(name, name)
+            case ast.Attribute(value=owner, attr=name):
+                return f"{self.at(owner).origin}.{name}"
+            case ast.Call(func=callee):
+                return self.at(callee).origin
+        return ""
+
+    @property
+    def name(self) -> str:
+        """The last word of a reference, or of what a call calls."""
+        return self.origin.rpartition(".")[2]
+
+    @property
+    def owner(self) -> str:
+        """The word before `name`: ``self`` in ``self.speak()``."""
+        return f".{self.origin}".split(".")[-2]
+
+    @property
+    def resolved(self) -> "Code":
+        """The expression that a constant stands for; anything else stands for itself."""
+        found = None
+        if isinstance(self.node, ast.Name):
+            found = self.scope.find(self.node.id)
+        elif isinstance(self.node, ast.Attribute):
+            found = self.scope.module.find_constant(self.owner, self.name)
+        if found is None or found.node in self.trail:
+            return self
+        return replace(found, trail=(*self.trail, found.node)).resolved
+
+    def argument(self, position: int | None, *keywords: str, default: object = None) -> "Code":
+        """One argument of this call. One that ``*`` or ``**`` may hide counts as computed."""
+        assert isinstance(self.node, ast.Call)
+        named = {each.arg: each.value for each in self.node.keywords}
+        if keyword := next((each for each in keywords if each in named), None):
+            return self.at(named[keyword])
+        for index, node in enumerate(self.node.args if position is not None else ()):
+            if index == position or isinstance(node, ast.Starred):
+                return self.at(node)
+        if None in named:
+            return self.at(ast.copy_location(ast.Starred(named[None]), self.node))
+        return self.at(ast.copy_location(ast.Constant(default), self.node))  # type: ignore[arg-type]
+
+    @property
+    def items(self) -> list["Code"]:
+        code = self.resolved
+        match code.node:
+            case ast.List(elts=nodes) | ast.Tuple(elts=nodes):
+                return [item for node in nodes for item in code.at(node)._unpacked]
+            case ast.BinOp(left=left, op=ast.Add(), right=right):
+                return code.at(left).items + code.at(right).items
+        return []
+
+    @property
+    def _unpacked(self) -> list["Code"]:
+        return self.at(self.node.value).items if isinstance(self.node, ast.Starred) else [self]
+
+    @property
+    def options(self) -> list["Code"]:
+        """Both sides of ``a if test else b``."""
+        code = self.resolved
+        if isinstance(code.node, ast.IfExp):
+            return code.at(code.node.body).options + code.at(code.node.orelse).options
+        return [code]
+
+    @property
+    def string(self) -> Name:
+        code = self.resolved
+        match code.node:
+            case ast.Constant(value=str(text)):
+                return Name((text,))
+            case ast.FormattedValue(value=inner, conversion=-1, format_spec=None):
+                return code.at(inner).string
+            case ast.JoinedStr(values=nodes):
+                return Name(tuple(part for node in nodes for part in code.at(node).string.parts))
+            case ast.BinOp(left=left, op=ast.Add(), right=right):
+                return Name(code.at(left).string.parts + code.at(right).string.parts)
+        return Name()
+
+    @property
+    def text(self) -> str | None:
+        return self.string.text
+
+    @property
+    def literal(self) -> object:
+        """The whole value, or COMPUTED if any part of it is."""
+        code = self.resolved
+        match code.node:
+            case ast.List(elts=nodes) | ast.Tuple(elts=nodes):
+                values = [code.at(node).literal for node in nodes]
+                kind = list if isinstance(code.node, ast.List) else tuple
+                return COMPUTED if COMPUTED in values else kind(values)
+            case ast.Dict(keys=keys, values=nodes):
+                pairs = zip(keys, nodes, strict=True)
+                table = {key and code.at(key).text: code.at(node).literal for key, node in pairs}
+                return COMPUTED if None in table or COMPUTED in table.values() else table
+        try:
+            return ast.literal_eval(code.node)
+        except (TypeError, ValueError):
+            return COMPUTED if code.text is None else code.text
+
+    @property
+    def decorators(self) -> list["Code"]:
+        assert isinstance(self.node, DEFINITIONS)
+        scope = Scope(self.node.name, self.scope.module, self.scope)
+        return [Code(node, scope) for node in self.node.decorator_list]
+
+    def walk(self) -> Iterator["Code"]:
+        """This and all within it, but for the functions and classes that it defines."""
+        pending = [self.node]
+        while pending:
+            node = pending.pop()
+            if node is not self.node and isinstance(node, DEFINITIONS):
+                for decorator in self.at(node).decorators:
+                    yield from decorator.walk()
+                continue
+            yield self.at(node)
+            outside = getattr(node, "decorator_list", ())
+            pending += [each for each in ast.iter_child_nodes(node) if each not in outside][::-1]
+
+    def definitions(self) -> Iterator[ast.AST]:
+        """The functions and classes that this defines directly."""
+        children = (each for code in self.walk() for each in ast.iter_child_nodes(code.node))
+        return (node for node in children if isinstance(node, DEFINITIONS))

@@ -1,0 +1,126 @@
+"""What a skill's source says about its dialogs, and where it says it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .locales import Locales
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    path: Path
+    line: int
+
+
+@dataclass(frozen=True)
+class Mention:
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Name:
+    """A string that may be known only in part: None stands for what the skill computes."""
+
+    parts: tuple[str | None, ...] = (None,)
+
+    @property
+    def text(self) -> str | None:
+        return None if None in self.parts else "".join(map(str, self.parts))
+
+    def may_be(self, text: str, *, any_case: bool = False) -> bool:
+        pattern = "".join(".*" if part is None else re.escape(part) for part in self.parts)
+        return bool(re.fullmatch(pattern, text, re.DOTALL | (re.IGNORECASE if any_case else 0)))
+
+
+@dataclass(frozen=True)
+class Need:
+    """A key that an intent requires or excludes."""
+
+    name: str
+    scope: str | None
+    """None for an Adapt keyword, which either scope supplies, in any letter case."""
+    place: Place
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Write:
+    key: Name
+    scope: str | None
+    """None if it is computed."""
+    value: Name
+    function: str
+    place: Place
+
+    def may_set(self, need: Need) -> bool:
+        in_scope = None in (self.scope, need.scope) or self.scope == need.scope
+        return in_scope and self.key.may_be(need.name, any_case=need.scope is None)
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    prompt: str | None
+    type: str | None
+    confirm: str | None
+    place: Place
+
+
+@dataclass(frozen=True)
+class Intent:
+    name: str
+    place: Place
+    requires: tuple[Need, ...]
+    excludes: tuple[Need, ...]
+    keywords: tuple[tuple[Need, ...], ...]
+    """One keyword of each group is required."""
+    slots: tuple[Slot, ...]
+    confirm: str | None
+    follow_up: bool
+    writes: tuple[Write, ...]
+    """By its handler and all that the handler calls."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    value: object
+    """One item of a ``conditions=`` list, as written."""
+    place: Place
+
+
+@dataclass
+class Outline:
+    locales: Locales
+    has_mixin: bool
+    intents: list[Intent] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
+    own_keys: set[str] = field(default_factory=set)
+    """Private keys that the skill reads or removes."""
+    slots: list[Slot] = field(default_factory=list)
+    files: list[Mention] = field(default_factory=list)
+    """The resource files that the code names."""
+    registered_keywords: list[Name] = field(default_factory=list)
+    kept_on_self: list[Mention] = field(default_factory=list)
+    attribute_reads: list[Mention] = field(default_factory=list)
+    attribute_writes: list[Mention] = field(default_factory=list)
+    conditions: list[Condition] = field(default_factory=list)
+    faults: list[Mention] = field(default_factory=list)
+    """Why the plugin or OVOS would refuse a declaration."""
+
+    def setters(self, need: Need) -> list[Write]:
+        return [write for write in self.writes if write.may_set(need)]
+
+    def can_be_said(self, keyword: str) -> bool:
+        return keyword.lower() in self.locales.keywords or any(
+            name.may_be(keyword, any_case=True) for name in self.registered_keywords
+        )
+
+    def keyword_gates(self, intent: Intent) -> list[tuple[Need, ...]]:
+        """The groups of keywords that only context can supply."""
+        return [
+            group
+            for group in intent.keywords
+            if not any(self.can_be_said(keyword.name) for keyword in group)
+        ]

@@ -1,0 +1,175 @@
+"""All of a skill's Python files: their constants and functions, and what calls what."""
+
+import ast
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .code import FUNCTIONS, Code, Module, Scope
+
+_OTHER_FOLDERS = {"test", "tests", "build", "dist", "venv", "site-packages", "node_modules"}
+
+
+@dataclass(frozen=True)
+class Function:
+    node: ast.FunctionDef | ast.AsyncFunctionDef
+    home: Scope
+    """Where it is defined, which is where its decorators run."""
+    closure: Scope
+
+    @property
+    def decorators(self) -> list[Code]:
+        return Code(self.node, self.home).decorators
+
+    def body(self, arguments: Mapping[str, Code] | None = None) -> Code:
+        scope = Scope(self.node.name, self.home.module, self.closure)
+        return _bind(Code(self.node, scope), arguments or {})
+
+    def arguments(self, call: Code) -> dict[str, Code]:
+        """What `call` passes, by the name of the parameter."""
+        names = [each.arg for each in (*self.node.args.posonlyargs, *self.node.args.args)]
+        if names[:1] in (["self"], ["cls"]):
+            # In Base.method(self, ...) the positions are off by one.
+            if call.argument(0).name == "self":
+                return {}
+            del names[0]
+        given = {name: call.argument(at, name, default=...) for at, name in enumerate(names)}
+        return {name: code for name, code in given.items() if code.literal is not ...}
+
+
+class Program:
+    def __init__(self, folder: Path) -> None:
+        """Raises SyntaxError if a file is not Python."""
+        self.modules: list[Code] = []
+        self.classes: list[Code] = []
+        self.functions: dict[str, list[Function]] = {}
+        self._namespaces: dict[str, list[Scope]] = {}
+        self.assigned_attributes: set[str] = set()
+        for path in _python_files(folder):
+            self._add_module(path)
+
+    def reach(self, start: Code) -> list[Code]:
+        """All the code that running `start` may run, with helpers read where they are called."""
+        return list(self._reach(start, (start.node,), set()))
+
+    def calls(self) -> list[Code]:
+        """Every call. A function that is only ever called is read with its callers' arguments."""
+        functions = [each for group in self.functions.values() for each in group]
+        bodies = [*self.modules, *self.classes, *(each.body() for each in functions)]
+        helpers = self._only_called([code for body in bodies for code in body.walk()])
+        found: list[Code] = []
+        reached: set[ast.AST] = set()
+        seen: set[object] = set()
+        for body in sorted(bodies, key=lambda each: each.node in helpers):
+            if body.node not in helpers or body.node not in reached:
+                codes = list(self._reach(body, (body.node,), seen))
+                found += (code for code in codes if isinstance(code.node, ast.Call))
+                reached.update(code.node for code in codes)
+        return found
+
+    def _reach(self, start: Code, stack: tuple[ast.AST, ...], seen: set[object]) -> Iterator[Code]:
+        for code in start.walk():
+            yield code
+            for function in self._callees(code):
+                arguments = function.arguments(code)
+                known = tuple((each.resolved.node, each.string) for each in arguments.values())
+                if function.node not in stack and (function.node, known) not in seen:
+                    seen.add((function.node, known))
+                    yield from function.decorators
+                    yield from self._reach(function.body(arguments), (*stack, function.node), seen)
+
+    def _callees(self, code: Code) -> list[Function]:
+        if not isinstance(code.node, ast.Call):
+            return []
+        is_ours = code.owner in ("", "super", "skill") or code.owner in self._namespaces
+        return self.functions.get(code.name, []) if is_ours else []
+
+    def _only_called(self, codes: list[Code]) -> set[ast.AST]:
+        calls = Counter(code.name for code in codes if self._callees(code))
+        uses = Counter(
+            code.name for code in codes if isinstance(code.node, ast.Name | ast.Attribute)
+        )
+        names = (name for name in calls if calls[name] == uses[name])
+        return {each.node for name in names for each in self.functions[name]}
+
+    def _add_module(self, path: Path) -> None:
+        tree = _parse(path)
+        name = path.resolve().parent.name if path.stem == "__init__" else path.stem
+        module = Module(path, dict(_imports(tree)), self._find_constant)
+        code = _bind(Code(tree, Scope(name, module)), {})
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Global):
+                code.scope.values.update(dict.fromkeys(node.names))
+            elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                self.assigned_attributes.add(node.attr)
+        self.modules.append(code)
+        self._namespaces.setdefault(name, []).append(code.scope)
+        self._add_definitions(code, code.scope)
+
+    def _add_definitions(self, body: Code, closure: Scope) -> None:
+        for node in body.definitions():
+            if isinstance(node, FUNCTIONS):
+                function = Function(node, body.scope, closure)
+                self.functions.setdefault(node.name, []).append(function)
+                inner = function.body()
+                self._add_definitions(inner, inner.scope)
+            elif isinstance(node, ast.ClassDef):
+                inner = _bind(Code(node, Scope(node.name, closure.module, closure)), {})
+                self.classes.append(inner)
+                for owner in node.name, "self", "cls":
+                    self._namespaces.setdefault(owner, []).append(inner.scope)
+                self._add_definitions(inner, closure)
+
+    def _find_constant(self, owner: str, name: str) -> Code | None:
+        scopes = self._namespaces.get(owner, ())
+        found = [scope.values[name] for scope in scopes if name in scope.values]
+        return found[0] if len(found) == 1 and name not in self.assigned_attributes else None
+
+
+def _bind(body: Code, arguments: Mapping[str, Code]) -> Code:
+    """Give the scope of `body` the value of each name that is bound only once."""
+    values = dict(arguments)
+    bindings: Counter[str] = Counter()
+    for code in body.walk():
+        match code.node:
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                bindings[name] += 1
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                values[name] = code.at(value)
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
+                values[name] = code.at(value)
+    for name, count in bindings.items():
+        body.scope.values[name] = values.get(name) if count == 1 else None
+    return body
+
+
+def _imports(tree: ast.AST) -> Iterator[tuple[str, str]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                yield alias.asname or alias.name, f"{node.module or ''}.{alias.name}"
+        elif isinstance(node, ast.Import):
+            yield from ((alias.asname, alias.name) for alias in node.names if alias.asname)
+
+
+def _parse(path: Path) -> ast.Module:
+    try:
+        return ast.parse(path.read_bytes(), path)
+    except (SyntaxError, ValueError) as error:
+        reason, line = getattr(error, "msg", str(error)), getattr(error, "lineno", None)
+        raise SyntaxError(reason, (str(path), line or 1, None, None)) from None
+
+
+def _python_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if _is_source(Path(parent, name)))
+        for name in sorted(names):
+            if name.endswith(".py") and not name.startswith((".", "test_", "conftest.")):
+                yield Path(parent, name)
+
+
+def _is_source(folder: Path) -> bool:
+    is_other = folder.name in _OTHER_FOLDERS or folder.name.startswith(".")
+    return not is_other and not (folder / "pyvenv.cfg").exists()
