@@ -74,9 +74,9 @@ class Program:
             yield code
             for function in self._callees(code):
                 arguments = function.arguments(code)
-                known = tuple((each.resolved.node, each.string) for each in arguments.values())
-                if function.node not in stack and (function.node, known) not in seen:
-                    seen.add((function.node, known))
+                visit = (code.node, function.node, *(each.string for each in arguments.values()))
+                if function.node not in stack and visit not in seen:
+                    seen.add(visit)
                     yield from function.decorators
                     yield from self._reach(function.body(arguments), (*stack, function.node), seen)
 
