@@ -10,6 +10,8 @@ from ..harness.scratch import use_scratch
 from ..paths import bundled
 from .doctor import doctor
 from .enable import enable
+from .check import check
+from .graph import graph
 
 
 @click.group()
@@ -34,3 +36,5 @@ def demo() -> None:
 
 main.add_command(enable)
 main.add_command(doctor)
+main.add_command(check)
+main.add_command(graph)
