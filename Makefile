@@ -27,10 +27,12 @@ lint: $(STACKS:%=.venv/%/ready)
 
 .venv/%/ready: setup.py constraints/%.txt tests/requirements.txt | system-packages
 	$(PYTHON) -m venv .venv/$*
-	.venv/$*/bin/pip install -q -c constraints/$*.txt -r tests/requirements.txt -e '.[tools,padatious]'
+	.venv/$*/bin/pip install -q -c constraints/$*.txt -r tests/requirements.txt -e '.[tools,padatious,redis]'
 	touch $@
 
-# Stable's Padatious compiles against FANN.
+# Stable's Padatious compiles against FANN, and the storage tests start their own Redis.
 system-packages:
-	@command -v swig >/dev/null && echo '#include <fann.h>' | cc -E - >/dev/null 2>&1 || \
-	  { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq build-essential swig libfann-dev; }
+	@command -v swig >/dev/null && command -v redis-server >/dev/null && \
+	  echo '#include <fann.h>' | cc -E - >/dev/null 2>&1 || \
+	  { $(SUDO) apt-get update -qq && \
+	    $(SUDO) apt-get install -y -qq build-essential swig libfann-dev redis-server; }

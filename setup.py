@@ -28,6 +28,7 @@ setup(
     ],
     extras_require={
         "padatious": ["ovos-padatious>=1.4.3"],
+        "redis": ["redis>=5"],
         "tools": ["ovos-core>=2.1.1"],
     },
     entry_points={

@@ -1,0 +1,1 @@
+"""Values and logs that outlast a restart, in SQLite or Redis. Nothing here imports OVOS."""

@@ -1,0 +1,153 @@
+"""The back end for several hubs. Each call is one Lua script, which Redis runs atomically."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+from .base import FORMAT, Storage, StorageError
+from .limits import MAX_LINES, MAX_VALUES
+
+TIMEOUT = 1.0
+_OTHER_FORMAT = "FORMAT "
+
+_PRELUDE = f"""
+local owner, name = ARGV[1], ARGV[2]
+local function key(...) return table.concat({{'ovos-context', ...}}, ':') end
+local format, owners = key('format'), key('owners')
+local values, logs, log = key('values', owner), key('logs', owner), key('log', owner, name)
+
+local found = redis.call('GET', format)
+if found and found ~= '{FORMAT}' then return redis.error_reply('{_OTHER_FORMAT}' .. found) end
+
+local function enrol()
+    if not found then redis.call('SET', format, '{FORMAT}') end
+    redis.call('SADD', owners, owner)
+end
+local function leave_if_empty()
+    if redis.call('EXISTS', values, logs) == 0 then redis.call('SREM', owners, owner) end
+end
+"""
+_PUT = f"""
+local is_new = redis.call('HEXISTS', values, name) == 0
+if is_new and redis.call('HLEN', values) >= {MAX_VALUES} then return 0 end
+enrol()
+redis.call('HSET', values, name, ARGV[3])
+return 1
+"""
+_REMOVE = """
+redis.call('HDEL', values, name)
+leave_if_empty()
+"""
+_APPEND = f"""
+enrol()
+redis.call('SADD', logs, name)
+redis.call('RPUSH', log, unpack(ARGV, 3))
+redis.call('LTRIM', log, -{MAX_LINES}, -1)
+"""
+_DROP = """
+for i = 3, #ARGV do redis.call('LREM', log, 0, ARGV[i]) end
+if redis.call('EXISTS', log) == 0 then redis.call('SREM', logs, name) end
+leave_if_empty()
+"""
+_ERASE = """
+for _, each in ipairs(redis.call('SMEMBERS', logs)) do
+    redis.call('DEL', key('log', owner, each))
+end
+redis.call('DEL', values, logs)
+leave_if_empty()
+"""
+
+
+class RedisStorage(Storage):
+    def __init__(self, url: str) -> None:
+        super().__init__(_without_secrets(url))
+        self._url = url
+
+    def close(self) -> None:
+        if client := vars(self).pop("_client", None):
+            client.close()
+
+    def _get(self, owner: str, name: str) -> str | None:
+        text: str | None = self._run("return redis.call('HGET', values, name)", owner, name)
+        return text
+
+    def _put(self, owner: str, name: str, text: str) -> bool:
+        return bool(self._run(_PUT, owner, name, text))
+
+    def _remove(self, owner: str, name: str) -> None:
+        self._run(_REMOVE, owner, name)
+
+    def _values(self, owner: str) -> dict[str, str]:
+        flat = self._run("return redis.call('HGETALL', values)", owner)
+        return dict(zip(flat[::2], flat[1::2], strict=True))
+
+    def _append(self, owner: str, log: str, texts: list[str]) -> None:
+        self._run(_APPEND, owner, log, *texts)
+
+    def _lines(self, owner: str, log: str) -> list[str]:
+        return list(self._run("return redis.call('LRANGE', log, 0, -1)", owner, log))
+
+    def _drop(self, owner: str, log: str, texts: list[str]) -> None:
+        self._run(_DROP, owner, log, *texts)
+
+    def _logs(self, owner: str) -> list[str]:
+        return list(self._run("return redis.call('SMEMBERS', logs)", owner))
+
+    def _erase(self, owner: str) -> None:
+        self._run(_ERASE, owner)
+
+    def _owners(self) -> list[str]:
+        return list(self._run("return redis.call('SMEMBERS', owners)"))
+
+    def _run(self, script: str, owner: str = "", name: str = "", *texts: str) -> Any:
+        with self._reporting_faults():
+            return self._client.eval(_PRELUDE + script, 0, owner, name, *texts)
+
+    @cached_property
+    def _client(self) -> Any:
+        from redis import Redis  # noqa: PLC0415
+        from redis.backoff import NoBackoff  # noqa: PLC0415
+        from redis.retry import Retry  # noqa: PLC0415
+
+        return Redis.from_url(
+            self._url,
+            decode_responses=True,
+            socket_timeout=TIMEOUT,
+            socket_connect_timeout=TIMEOUT,
+            retry=Retry(NoBackoff(), 0),  # a repeated append would double its lines
+        )
+
+    @contextmanager
+    def _reporting_faults(self) -> Iterator[None]:
+        try:
+            from redis import RedisError  # noqa: PLC0415
+        except ImportError:
+            raise self._error("it needs pip install 'ovos-context-plugin[redis]'") from None
+        try:
+            yield
+        # A wrong option in the URL surfaces as any of the built-in errors.
+        except (RedisError, OSError, TypeError, ValueError) as error:
+            if str(error).startswith(_OTHER_FORMAT):
+                raise self._format_error(str(error).removeprefix(_OTHER_FORMAT)) from None
+            raise self._error(error) from error
+
+
+def _without_secrets(url: str) -> str:
+    """The scheme, host and path. A password is in the part before the host, or in the query."""
+    if not (parts := _split(url)):
+        raise StorageError(
+            "the storage URL is malformed: check its port, and percent-encode its password"
+        )
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+def _split(url: str) -> SplitResult | None:
+    """The parts of `url`, or None if a piece of its password could pass for another part."""
+    try:
+        parts = urlsplit(url)
+        _ = parts.port
+    except ValueError:
+        return None
+    return parts if parts.netloc.count("@") == url.count("@") else None
