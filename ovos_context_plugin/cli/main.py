@@ -8,6 +8,7 @@ import click
 
 from ..harness.scratch import use_scratch
 from ..paths import bundled
+from .memory import memory
 
 
 @click.group()
@@ -28,3 +29,6 @@ def demo() -> None:
             click.echo('Try "bring me some tea" or "who is Ada Lovelace". Ctrl-D ends.', err=True)
             for line in filter(None, map(str.strip, sys.stdin)):
                 click.echo(f"OVOS: {assistant.say(line).said or '(nothing matched)'}")
+
+
+main.add_command(memory)
