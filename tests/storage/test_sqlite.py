@@ -169,13 +169,15 @@ def test_purged_and_dropped_lines_leave_no_copy(storage, folder):
 
 
 def test_erasing_leaves_not_even_a_name(storage, folder):
-    owners = [Owner(f"person-{number:02}") for number in range(30)]
-    for owner in random.Random(0).choices(owners, k=100) + owners:
-        storage.set(owner, f"{owner.name}'s secret", owner.name)
+    chance = random.Random(0)
+    owners = [Owner(f"person-{number:03}") for number in range(150)]
+    for owner in chance.sample(owners * 2, k=300):
+        storage.set(owner, "x" * chance.randrange(1, 60), owner.name)
         storage.append(owner, "transcript", [Line("user", owner.name, 1)])
+    chance.shuffle(owners)
     while owners:
         storage.erase(owners.pop())
-        assert on_disk(folder, r"person-\d\d") == {owner.name for owner in owners}
+        assert on_disk(folder, r"person-\d{3}") == {owner.name for owner in owners}
 
 
 def test_format_1_always_opens(storage, folder, path):
