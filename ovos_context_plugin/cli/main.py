@@ -12,6 +12,7 @@ from .doctor import doctor
 from .enable import enable
 from .check import check
 from .graph import graph
+from .memory import memory
 
 
 @click.group()
@@ -38,3 +39,4 @@ main.add_command(enable)
 main.add_command(doctor)
 main.add_command(check)
 main.add_command(graph)
+main.add_command(memory)
