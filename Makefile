@@ -30,9 +30,9 @@ lint: $(STACKS:%=.venv/%/ready)
 	.venv/$*/bin/pip install -q -c constraints/$*.txt -r tests/requirements.txt -e '.[tools,padatious,redis]'
 	touch $@
 
-# Stable's Padatious compiles against FANN, and the storage tests start their own Redis.
+# Stable's Padatious compiles against FANN; the tests start their own Redis, and draw a graph.
 system-packages:
-	@command -v swig >/dev/null && command -v redis-server >/dev/null && \
+	@command -v swig >/dev/null && command -v redis-server >/dev/null && command -v dot >/dev/null && \
 	  echo '#include <fann.h>' | cc -E - >/dev/null 2>&1 || \
 	  { $(SUDO) apt-get update -qq && \
-	    $(SUDO) apt-get install -y -qq build-essential swig libfann-dev redis-server; }
+	    $(SUDO) apt-get install -y -qq build-essential swig libfann-dev redis-server graphviz; }

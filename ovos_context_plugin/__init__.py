@@ -8,14 +8,24 @@ if TYPE_CHECKING:
     from .skill.decorators import adds_context, intent_handler, removes_context
     from .skill.mixin import ContextMixin
     from .skill.slot import Slot
+    from .storage.base import StorageError
 
-__all__ = ["ContextMixin", "Reject", "Slot", "adds_context", "intent_handler", "removes_context"]
+__all__ = [
+    "ContextMixin",
+    "Reject",
+    "Slot",
+    "StorageError",
+    "adds_context",
+    "intent_handler",
+    "removes_context",
+]
 
 # Loaded on first use: OVOS fixes its paths at import, and the command line sets them first.
 _HOMES = {
     "ContextMixin": ".skill.mixin",
     "Reject": ".dialog.form",
     "Slot": ".skill.slot",
+    "StorageError": ".storage.base",
     "adds_context": ".skill.decorators",
     "intent_handler": ".skill.decorators",
     "removes_context": ".skill.decorators",

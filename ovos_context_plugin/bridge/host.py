@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 from uuid import uuid4
 
@@ -11,7 +12,9 @@ from ..context.gates import LiveContext
 from ..dialog.state import FORM
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from, texts
+from ..storage.base import Owner
 from . import stack, topics
+from .recorder import Recorder
 from .tap import CONNECTED, Handler, tap_on
 from .tracker import Tracker
 
@@ -19,10 +22,15 @@ Question = Callable[[dict[str, Any]], Any]
 
 
 class Host:
-    def __init__(self, bus: Any, catalog: Catalog, tracker: Tracker) -> None:
+    def __init__(self, bus: Any, catalog: Catalog, tracker: Tracker, recorder: Recorder) -> None:
         self.clears_on_stop: dict[str, bool] = {}
         """Every loaded mixin skill, and whether "stop" clears its private context."""
-        self.questions: dict[str, Question] = {"context": self._entries}
+        self._questions: dict[str, Question] = {
+            "context": self._entries,
+            "recall": lambda asked: recorder.recall(asked["session_id"], Owner(**asked["owner"])),
+            "forget": lambda asked: recorder.forget(asked["session_id"], Owner(**asked["owner"])),
+            "flush": lambda asked: recorder.transcripts.flush(),
+        }
         self._bus = bus
         self._catalog = catalog
         self._tracker = tracker
@@ -68,8 +76,15 @@ class Host:
                 catalog.remove(name)
 
     def _on_ask(self, message: Message) -> None:
-        answer = self.questions[message.data["about"]](message.data)
-        self._bus.emit(topics.envelope(topics.ANSWER, {"id": message.data["id"], "answer": answer}))
+        def send(answer: Any) -> None:
+            self._bus.emit(topics.envelope(topics.ANSWER, {"id": question_id, "answer": answer}))
+
+        question_id = message.data["id"]
+        answer = self._questions[message.data["about"]](message.data)
+        if isinstance(answer, Future):
+            answer.add_done_callback(lambda done: send(done.result()))
+        else:
+            send(answer)
 
     def _entries(self, question: dict[str, Any]) -> dict[str, Any] | None:
         """The entries that could answer to `names`, in any scope or spelling."""

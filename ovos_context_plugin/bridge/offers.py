@@ -1,6 +1,7 @@
 """Put an open form's question again once another request has been served."""
 
 import time
+from itertools import islice
 from typing import Any
 
 from ovos_bus_client.message import Message
@@ -22,12 +23,13 @@ class Offers:
 
     @property
     def handlers(self) -> dict[str, Handler]:
-        return {stack.HANDLED: self._on_handled, **dict.fromkeys(stack.SPEAK, self._on_speak)}
+        return {stack.HANDLED: self._on_handled, "ovos.utterance.cancelled": self._on_cancelled}
 
-    def _on_speak(self, message: Message) -> None:
+    def _on_cancelled(self, message: Message) -> None:
+        """OVOS's cancel plugin takes "never mind" before any pipeline hears it."""
         with self._tracker.editing(stack.session_id(message)) as conversation:
-            ends_as_question = message.data["utterance"].rstrip().endswith(("?", "？"))
-            conversation.is_asking = bool(message.data.get("expect_response")) or ends_as_question
+            for key, _, _ in islice(newest_first(FORM, conversation.store.entries), 1):
+                conversation.write(key, None, time.time())
 
     def _on_handled(self, message: Message) -> None:
         with self._tracker.editing(stack.session_id(message)) as conversation:

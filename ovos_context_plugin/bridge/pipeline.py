@@ -1,6 +1,5 @@
 """The pipeline plugin that ovos-core loads."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -16,13 +15,16 @@ from ovos_utils.log import LOG
 from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
 from ..matching.catalog import Catalog
-from ..matching.intent import Tier, Verdict, plain_name
+from ..matching.intent import Tier, Verdict
 from ..matching.matcher import Round
 from ..matching.near import NearMisses
 from . import stack, topics, views
 from .host import Host
+from .judging import Judge
 from .offers import Offers
+from .recorder import Recorder
 from .registrations import Registrations
+from .settings import Settings
 from .stock_writes import StockWrites
 from .tap import tap_on
 from .tracker import Tracker
@@ -49,11 +51,20 @@ class ContextPipeline(ConfidenceMatcherPipeline):
 
         self.catalog = Catalog(NearMisses(Path(get_xdg_cache_save_path(), "context_near_misses")))
         self.tracker = Tracker()
-        self._host = Host(self.bus, self.catalog, self.tracker)
+        self._settings = Settings(config)
+        self.recorder = Recorder(self.tracker, self._settings)
+        self._host = Host(self.bus, self.catalog, self.tracker, self.recorder)
         self._registrations = Registrations(self.bus, self.catalog, self._host.clears_on_stop)
         stock_writes = StockWrites(self.tracker, self.catalog.has_skill)
         offers = Offers(self.bus, self.catalog, self.tracker)
-        self._listeners = (offers, self.tracker, stock_writes, self._registrations, self._host)
+        self._listeners = (
+            offers,
+            self.tracker,
+            self.recorder,
+            stock_writes,
+            self._registrations,
+            self._host,
+        )
         for listener in self._listeners:
             tap_on(self.bus).listen(listener.handlers)
         self._host.say_hello()
@@ -77,14 +88,14 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         for listener in self._listeners:
             tap_on(self.bus).drop(listener)
         self.catalog.near.close()
+        self.recorder.transcripts.close()
 
     def _match(
         self, tier: Tier, utterances: list[str], lang: str, message: Message
     ) -> IntentHandlerMatch | None:
         try:
             round_ = self._round(flatten_list(utterances), lang, message)
-            with self.catalog.lock:
-                verdict = round_.winner(tier)
+            verdict = round_.winner(tier)
         except Exception:  # the older core would drop the utterance, for every other plugin too
             LOG.exception("Context matching failed")
             return None
@@ -96,8 +107,9 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             turn = message.ovos_context_turn = self._open_turn(message)
         key = (lang, *utterances)
         if key not in turn.rounds:
+            judge = Judge(message, turn.context, self._settings, self.recorder)
             turn.rounds[key] = Round(
-                self.catalog, utterances, lang, turn.context, turn.now, _blacklist(message)
+                self.catalog, utterances, lang, turn.context, turn.now, judge.why_barred
             )
         return turn.rounds[key]
 
@@ -109,18 +121,6 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         with self.catalog.lock:
             views.show(message, entries, self.catalog.is_engine_keyword)
         return _Turn(LiveContext(entries), stack.local_now(message))
-
-
-def _blacklist(message: Message) -> Callable[[Verdict], str | None]:
-    session = stack.carrier(message)
-    barred = {*(session.get("blacklisted_skills") or ())}
-    barred |= {plain_name(name) for name in session.get("blacklisted_intents") or ()}
-
-    def why_barred(verdict: Verdict) -> str | None:
-        names = verdict.intent.skill_id, plain_name(verdict.intent.name)
-        return None if barred.isdisjoint(names) else "blacklisted in this session"
-
-    return why_barred
 
 
 def _as_match(verdict: Verdict, context: LiveContext) -> IntentHandlerMatch:

@@ -24,6 +24,8 @@ Handler = Callable[[Message], None]
 
 CONNECTED = "ovos.context.connected"
 """Heard, but never sent, each time the connection to the bus is made again."""
+DISPATCH = "ovos.context.dispatch"
+"""Listen to this to hear each message that runs an intent's handler, whatever its topic."""
 
 
 class Tap:
@@ -60,7 +62,7 @@ class Tap:
 
     def _on_reconnect(self) -> None:
         self._bus.client.on_data = self._on_data
-        self._deliver(Message(CONNECTED))
+        self._deliver(Message(CONNECTED), self._handlers.get(CONNECTED, ()))
 
     def _on_data(self, client: Any, raw: str, *_frame_details: object) -> None:
         acknowledge(client.sock)
@@ -73,16 +75,23 @@ class Tap:
                 frame = json.loads(decrypt_from_dict(self._secret, frame))
             elif self._secret and not self._takes_plain_text:
                 return
-            if not self._handlers.get(frame["type"]):
+            topic, data, context = (
+                frame["type"],
+                frame.get("data") or {},
+                frame.get("context") or {},
+            )
+            is_dispatch = "utterance" in data and topic.startswith(f"{context.get('skill_id')}:")
+            handlers = self._handlers.get(DISPATCH if is_dispatch else topic)
+            if not handlers:
                 return
-            message = Message(frame["type"], frame.get("data") or {}, frame.get("context") or {})
+            message = Message(topic, data, context)
         except Exception:  # the bus client reads the same frame next, and reports it
             return
         if not is_wire_twin(message):
-            self._deliver(message)
+            self._deliver(message, handlers)
 
-    def _deliver(self, message: Message) -> None:
-        for handler in self._handlers.get(message.msg_type, ()):
+    def _deliver(self, message: Message, handlers: tuple[Handler, ...]) -> None:
+        for handler in handlers:
             try:
                 handler(message)
             except (AttributeError, KeyError, TypeError, ValueError) as error:

@@ -8,9 +8,9 @@ import click
 
 from ..harness.scratch import use_scratch
 from ..paths import bundled
+from .check import check
 from .doctor import doctor
 from .enable import enable
-from .check import check
 from .graph import graph
 from .memory import memory
 

@@ -79,9 +79,9 @@ def _storage() -> Iterator[Storage]:
 
 def _configured_storage() -> Storage:
     with redirect_stdout(sys.stderr):  # OVOS logs to standard output, which an export needs
-        from ..bridge.settings import configured_storage  # noqa: PLC0415
+        from ..bridge.settings import Settings  # noqa: PLC0415
 
-        return configured_storage()
+        return Settings().storage
 
 
 def _chosen(

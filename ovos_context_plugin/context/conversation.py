@@ -1,10 +1,11 @@
 """One conversation's context, kept true against the copies that travel in sessions."""
 
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from .echoes import Echoes
 from .entry import Entry
+from .history import History
 from .keys import legacy_key
 from .store import MAX_ENTRIES, Changes, Store
 
@@ -21,6 +22,7 @@ class Conversation:
         "_sequence",
         "_shown",
         "echoes",
+        "history",
         "is_asking",
         "is_busy",
         "store",
@@ -31,6 +33,7 @@ class Conversation:
     def __init__(self) -> None:
         self.store = Store()
         self.echoes = Echoes()
+        self.history = History()
         self.is_busy = False
         self.is_asking = False
         """Whether the last thing said in this turn was a question."""
@@ -112,7 +115,7 @@ class Conversation:
     def size(self) -> int:
         shown = sum(entry.size for entry in self._shown.values())
         bookkeeping = len(self.echoes) + len(self._sequence) + len(self._shown)
-        return self.store.size + shown + bookkeeping * _BOOKKEEPING_BYTES
+        return self.store.size + self.history.size + shown + bookkeeping * _BOOKKEEPING_BYTES
 
 
 class Conversations:
@@ -141,6 +144,9 @@ class Conversations:
         while len(self._by_id) > MAX_CONVERSATIONS or self._total > MAX_TOTAL_BYTES:
             idle_id, _ = self._by_id.popitem(last=False)
             self._total -= self._sizes.pop(idle_id, 0)
+
+    def __iter__(self) -> Iterator[Conversation]:
+        return iter(self._by_id.values())
 
     def __len__(self) -> int:
         return len(self._by_id)

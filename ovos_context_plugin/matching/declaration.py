@@ -37,7 +37,16 @@ def intent_from(declaration: Mapping[str, Any]) -> Intent:
         implied_slots=tuple(map(_slot_from, declaration.get("implied_slots", ()))),
         needs_confirming=bool(declaration.get("needs_confirming")),
         follows_up=bool(declaration.get("follows_up")),
+        conditions=_conditions_from(declaration.get("conditions")),
     )
+
+
+def _conditions_from(spec: object) -> Any:
+    if spec is None or spec == []:
+        return None
+    from ..memory.conditions import parse_conditions  # noqa: PLC0415 - Jinja is slow to import
+
+    return parse_conditions(spec)
 
 
 def _slot_from(declaration: Mapping[str, Any]) -> SlotSpec:

@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..context.gates import Gates
 from ..dialog.slots import SlotSpec
 from ..language.syntax import placeholders
+
+if TYPE_CHECKING:
+    from ..memory.conditions import Conditions
 
 
 class Tier(float, Enum):
@@ -51,6 +54,7 @@ class Intent:
     """The other slots and keywords that a follow-up may replace."""
     needs_confirming: bool = False
     follows_up: bool = False
+    conditions: "Conditions | None" = None
 
     @property
     def has_form(self) -> bool:

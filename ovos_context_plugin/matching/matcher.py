@@ -13,7 +13,7 @@ from ..language.quantities import Quantities
 from ..language.text import Sentence, closest_language, phrases
 from .catalog import Catalog
 from .filling import offered_keys, without_pronouns
-from .intent import PADDED, Intent, Reading, Tier, Verdict
+from .intent import PADDED, Intent, Reading, Tier, Verdict, plain_name
 from .keywords import Keywords
 from .resuming import form_verdict, fragment_verdicts
 from .templates import Templates
@@ -35,9 +35,9 @@ class Round:
         lang: str,
         context: LiveContext,
         now: datetime,
-        why_barred: Callable[[Verdict], str | None] = lambda verdict: None,
+        why_barred: Callable[[Verdict, str], str | None] = lambda verdict, lang: None,
     ) -> None:
-        """`why_barred` has the last word on a match that is otherwise good."""
+        """`why_barred` has the last word on a match. It may be slow, so no lock is held for it."""
         self.catalog = catalog
         self.lang = lang
         self.context = context
@@ -54,11 +54,12 @@ class Round:
     @cached_property
     def claims(self) -> list[Verdict]:
         """The matches that only this plugin can make, best first."""
-        intents = [
-            intent
-            for intent in self.catalog.opened_by(self.context)
-            if not intent.gates.why_closed(self.context) and self._has_its_keys(intent)
-        ]
+        with self.catalog.lock:
+            intents = [
+                intent
+                for intent in self.catalog.opened_by(self.context)
+                if not intent.gates.why_closed(self.context) and self._has_its_keys(intent)
+            ]
         verdicts = (each for each in self._verdicts(intents, self.context) if not each.refusal)
         claims = [each for each in verdicts if each.sources or not each.intent.with_engines]
         claims += [each for each in self._resumptions if not each.refusal]
@@ -102,7 +103,8 @@ class Round:
 
     def findings(self) -> list[Verdict]:
         """The verdict on every intent whose words fit, open or not."""
-        intents = dict.fromkeys([*self.catalog.opened_by(self.context), *self._sharing_words()])
+        with self.catalog.lock:
+            intents = dict.fromkeys([*self.catalog.opened_by(self.context), *self._sharing_words()])
         return [*self._resumptions, *self._verdicts(intents, self.context)]
 
     @cached_property
@@ -110,7 +112,9 @@ class Round:
         if not any(":_" in key for key in self.context.entries):
             return []
         turn = self.catalog, self.sentences, self.lang, self.context, self._now
-        return [self._checked(each) for each in (*form_verdict(*turn), *fragment_verdicts(*turn))]
+        with self.catalog.lock:
+            verdicts = [*form_verdict(*turn), *fragment_verdicts(*turn)]
+        return list(map(self._checked, verdicts))
 
     def _best_unaided(self, intents: Iterable[Intent]) -> Verdict | None:
         verdicts = (each for each in self._verdicts(intents, _NO_CONTEXT) if not each.refusal)
@@ -118,7 +122,8 @@ class Round:
 
     def _sharing_words(self) -> list[Intent]:
         words = {word for sentence in self.sentences for word in sentence.words}
-        return self.catalog.sharing_words(words, self.lang)
+        with self.catalog.lock:
+            return self.catalog.sharing_words(words, self.lang)
 
     def _has_its_keys(self, intent: Intent) -> bool:
         """A quick look at the keywords that only context can supply."""
@@ -130,14 +135,16 @@ class Round:
 
     def _verdicts(self, intents: Iterable[Intent], context: LiveContext) -> Iterator[Verdict]:
         for intent in intents:
-            verdicts = [
-                self._judge(intent, sentence, reading, context)
-                for sentence in self.sentences
-                for reading in self._readings(intent, sentence)
-                if reading.confidence >= Tier.LOW
-            ]
+            with self.catalog.lock:
+                is_loaded = self.catalog.intents.get(plain_name(intent.name)) is intent
+                verdicts = [
+                    self._judge(intent, sentence, reading, context)
+                    for sentence in (self.sentences if is_loaded else ())
+                    for reading in self._readings(intent, sentence)
+                    if reading.confidence >= Tier.LOW
+                ]
             if verdicts:
-                yield max(verdicts, key=lambda verdict: (not verdict.refusal, verdict.confidence))
+                yield self._checked(max(verdicts, key=lambda v: (not v.refusal, v.confidence)))
 
     def _readings(self, intent: Intent, sentence: Sentence) -> Iterator[Reading]:
         grammar = self.catalog.grammar(intent, self.lang)
@@ -178,10 +185,10 @@ class Round:
         gate_keys = [key for gate in intent.gates.requires if (key := context.find(gate.key))]
         recency = context.newest([*gate_keys, *sources.values()])
         verdict = Verdict(intent, sentence.raw, reading.confidence, slots, sources, recency)
-        return self._checked(replace(verdict, refusal=refusal, by_engine=reading.by_engine))
+        return replace(verdict, refusal=refusal, by_engine=reading.by_engine)
 
     def _checked(self, verdict: Verdict) -> Verdict:
-        refusal = None if verdict.refusal else self._why_barred(verdict)
+        refusal = None if verdict.refusal else self._why_barred(verdict, self.lang)
         return replace(verdict, refusal=refusal) if refusal else verdict
 
     def _sources(

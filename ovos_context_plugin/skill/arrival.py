@@ -19,6 +19,8 @@ class Filled:
     values: dict[str, Any] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
     """Where each value came from that the utterance did not give."""
+    still_open: list[str] = field(default_factory=list)
+    """The empty slots that memory may fill without standing in for something that was said."""
 
 
 class Arrival:
@@ -54,6 +56,7 @@ class Arrival:
         offered = {*pointing, *declared, *(data.keys() - caught.keys())}
         wanted = [name for name in (*pointing, *request.open_to_context) if name in offered]
         self.remember([name for name in wanted if name not in filled.values], filled)
+        filled.still_open = [name for name in request.open_to_context if name not in filled.values]
         return filled
 
     def remember(self, names: list[str], filled: Filled) -> None:

@@ -24,10 +24,11 @@ class IntentRules:
     slots: Sequence[Slot] | None = None
     confirm: str | None = None
     follow_up: bool = False
+    conditions: Any = None
 
     @property
     def is_gated(self) -> bool:
-        return bool(self.requires_context or self.excludes_context)
+        return bool(self.requires_context or self.excludes_context or self.conditions)
 
     @property
     def name(self) -> NoReturn:
@@ -44,14 +45,16 @@ def intent_handler(
     slots: Sequence[Slot] | None = None,
     confirm: str | None = None,
     follow_up: bool = False,
+    conditions: Any = None,
 ) -> Callable[[F], F]:
     """Run the method for `intent`: an ``.intent`` file's name, or an ``IntentBuilder``.
 
     With `slots` it runs once they are all filled, and with `confirm` once the user has
     agreed to that dialog. With `follow_up`, a fragment such as "and tomorrow?" runs it again.
+    With `conditions` it matches only while those attributes hold.
     """
     gates = requires_context, excludes_context
-    rules = IntentRules(intent, voc_blacklist, *gates, slots, confirm, follow_up)
+    rules = IntentRules(intent, voc_blacklist, *gates, slots, confirm, follow_up, conditions)
 
     def decorate(handler: F) -> F:
         # ovos-workshop registers whatever it finds under this name.

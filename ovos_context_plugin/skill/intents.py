@@ -8,7 +8,7 @@ from typing import Any
 from ovos_bus_client.message import Message
 
 from ..context.gates import GateSpec
-from .context import ContextMethods
+from .attributes import AttributeMethods
 from .decorators import IntentRules
 from .engines import Engines
 from .faults import blaming
@@ -18,7 +18,7 @@ from .resources import Resources
 Handler = Callable[..., Any]
 
 
-class IntentMethods(ContextMethods):
+class IntentMethods(AttributeMethods):
     _engines: Engines
     _registry: Registry
 

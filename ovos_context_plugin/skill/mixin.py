@@ -8,6 +8,7 @@ from ovos_bus_client.message import Message
 from ovos_workshop.skills import OVOSSkill
 
 from ..bridge import stack
+from ..bridge.settings import Settings
 from ..bridge.tap import tap_on
 from .engines import Engines
 from .faults import blaming
@@ -35,6 +36,7 @@ class ContextMixin(IntentMethods):
         if not bus:
             return
         self._lifetime = stack.default_lifetime()
+        self._plugin_settings = Settings()
         self._link = link_on(bus)
         self._is_shut_down = Event()
         self._engines = Engines(self, super(IntentMethods, self))

@@ -2,13 +2,11 @@
 
 import random
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from ..dialog.form import Form, Reject, Step
 from ..dialog.slots import ANY
 from ..language.lexicon import lexicon
-from ..language.quantities import spoken_moment
 from .decorators import IntentRules
 
 _BUILT_IN = {
@@ -19,8 +17,8 @@ _BUILT_IN = {
 
 
 class Prompts:
-    def __init__(self, skill: Any, rules: IntentRules, now: datetime) -> None:
-        self._skill, self._now = skill, now
+    def __init__(self, skill: Any, rules: IntentRules) -> None:
+        self._skill = skill
         self._confirm = rules.confirm
         self._slots = {slot.name: slot for slot in rules.slots or ()}
 
@@ -60,8 +58,6 @@ class Prompts:
 
     def _spoken(self, name: str, value: Any) -> Any:
         words = lexicon(self._skill.lang)
-        if isinstance(value, date | time | timedelta):
-            return spoken_moment(value, self._skill.lang, self._now)
         if isinstance(value, bool):
             return words.first("yes" if value else "no") or value
         is_waived = value == ANY and name in self._slots and self._slots[name].allow_any

@@ -23,6 +23,7 @@ from .arrival import Arrival, Filled
 from .binding import serving
 from .decorators import IntentRules
 from .prompts import Prompts
+from .remembering import memorise, recall
 
 _LONGEST_IDLE_FORM = 120.0
 """Seconds, for an owner whose ``context.timeout`` is endless."""
@@ -58,7 +59,7 @@ class _Turn:
             catalog, intent, self._lang, self._now, lambda names: skill._read(message, names)
         )
         self._rules = Rules(self._arrival.slots.specs, intent.needs_confirming, self._validate)
-        self._prompts = Prompts(skill, rules, self._now)
+        self._prompts = Prompts(skill, rules)
         self._sources: dict[str, str] = {}
 
     def take(self, note: dict[str, Any] | None) -> Message | None:
@@ -76,6 +77,7 @@ class _Turn:
             return None
         if self._intent.follows_up:
             self._store(LAST, form)
+        memorise(self._skill, self._slots, form.values, self._sources, self._message)
         # A copy, since the bus may still serialise the original, and a date is not JSON.
         ready = copy(self._message) if self._intent.has_form else self._message
         others = {k: v for k, v in ready.data.items() if k not in self._intent.slot_names}
@@ -90,8 +92,9 @@ class _Turn:
         sentence, earlier = Sentence(data["utterance"]), decode((note or {}).get("state"))
         if earlier is None or note is None:
             filled = self._arrival.fill(data, note and note["sources"])
-            self._sources = filled.sources
-            return Form(), Reply(filled.values)
+            remembered = recall(self._skill, self._slots, filled.still_open, self._message)
+            self._sources = filled.sources | {name: f"user.{name}" for name in remembered}
+            return Form(remembered, tuple(remembered)), Reply(filled.values)
         if FORM in note["resumes"]:
             reply, _ = read_reply(sentence, earlier, self._arrival.slots, self._now)
             filled = Filled({k: v for k, v in reply.values.items() if v is not POINTER})

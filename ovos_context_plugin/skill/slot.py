@@ -20,6 +20,8 @@ class Slot:
     validate: Callable[..., Any] | None = None
     allow_any: bool = False
     confirm: str | None = None
+    remember: bool = False
+    """Whether the value is kept as ``user.<name>``, so that it is asked for only once."""
 
     ANY: ClassVar[str] = ANY
     """What the handler gets for "doesn't matter"."""

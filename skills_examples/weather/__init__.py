@@ -13,5 +13,5 @@ class WeatherSkill(ContextMixin, OVOSSkill):
     def weather(self, message: Message) -> None:
         place, day = message.data.get("place", "your area").title(), message.data.get("day")
         made_up = 8 + crc32(place.encode()) % 15
-        data = {"place": place, "day": day and day.isoformat(), "degrees": made_up}
+        data = {"place": place, "day": day, "degrees": made_up}
         self.speak_dialog("forecast" if day else "now", data)

@@ -16,7 +16,7 @@ TALKS = {
     "es-ES": "pizza|pequeña|grande|no quiero grande|no, mejor grande|"
     "otra vez|tres|sí, por favor|¿y una pequeña?|olvídalo",
     "fr-FR": "pizza|petite|grande|pas grande|non, plutôt grande|"
-    "répète|trois|oui merci|et une petite ?|laisse tomber",
+    "répète|trois|oui merci|et une petite ?|annule",
     "pt-PT": "pizza|pequena|grande|não quero grande|não, afinal grande|"
     "repete|três|sim, por favor|e uma pequena?|esquece",
     "it-IT": "pizza|piccola|grande|non grande|no, anzi grande|"

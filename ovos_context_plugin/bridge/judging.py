@@ -1,0 +1,54 @@
+"""The last word on a match: the session's blacklists, and the intent's conditions."""
+
+from collections.abc import Mapping
+from concurrent.futures import wait
+from typing import Any
+
+from ovos_bus_client.message import Message
+from ovos_utils.log import LOG
+
+from ..context.gates import LiveContext
+from ..dialog.state import FORM
+from ..matching.intent import Verdict, plain_name
+from ..storage.base import Owner
+from . import stack
+from .recorder import Recorder
+from .settings import Settings
+
+_FLUSH_SECONDS = 5
+
+
+class Judge:
+    def __init__(
+        self, message: Message, context: LiveContext, settings: Settings, recorder: Recorder
+    ) -> None:
+        self._message, self._context = message, context
+        self._settings, self._recorder = settings, recorder
+
+    def why_barred(self, verdict: Verdict, lang: str) -> str | None:
+        session, intent = stack.carrier(self._message), verdict.intent
+        intents = map(plain_name, session.get("blacklisted_intents") or ())
+        if (
+            intent.skill_id in (session.get("blacklisted_skills") or ())
+            or plain_name(intent.name) in intents
+        ):
+            return "blacklisted in this session"
+        if intent.conditions is None or FORM in (verdict.resumes or ""):
+            return None
+        from .stores import Stores  # noqa: PLC0415 - Jinja is slow to import, and seldom needed
+
+        facts = {**verdict.slots, "slots": dict(verdict.slots), "confidence": verdict.confidence}
+        stores = Stores(self._message, intent.skill_id, self._settings, self, facts.get)
+        reason = intent.conditions.why_unmet(stores.scope(lang))
+        if reason and "cannot tell" in reason:
+            LOG.error(f"{intent.name} stays closed: {reason}")
+        return reason
+
+    def context(self, name: str) -> LiveContext:
+        return self._context
+
+    def recall(self, owner: Owner) -> Mapping[str, Any]:
+        return self._recorder.recall(stack.session_id(self._message), owner)
+
+    def flush(self) -> None:
+        wait([self._recorder.transcripts.flush()], _FLUSH_SECONDS)

@@ -1,0 +1,1 @@
+"""Attribute references, filters, conditions and history. Nothing here imports OVOS."""

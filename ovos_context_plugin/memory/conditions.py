@@ -1,0 +1,132 @@
+"""Conditions: gates on attributes, such as ``("user.age", ">=", 18)``."""
+
+import json
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from .references import Reference, Scope, reference
+
+_MAX_DEPTH = 8
+
+_Test = Callable[[Any, Any, datetime], bool]
+
+
+def _like(value: Any, operand: Any) -> Any:
+    """Heard values are text, so "18" must compare as the number does."""
+    if isinstance(value, str) and type(operand) in (int, float):
+        with suppress(ValueError):
+            return float(value)
+    return value
+
+
+def _comparing(compare: Callable[[Any, Any], bool]) -> _Test:
+    def test(value: Any, operand: Any, _now: datetime) -> bool:
+        try:
+            return compare(_like(value, operand), operand)
+        except TypeError:  # a missing value is neither more nor less
+            return False
+
+    return test
+
+
+def _time_passed(value: Any, seconds: float, now: datetime) -> bool:
+    """`value` is a Unix time, or an ISO one that is in the conversation's zone unless it says."""
+    with suppress(TypeError, ValueError):
+        return now.timestamp() - float(value) >= seconds
+    with suppress(TypeError, ValueError):
+        then = datetime.fromisoformat(value)
+        return (
+            now.timestamp() - then.replace(tzinfo=then.tzinfo or now.tzinfo).timestamp() >= seconds
+        )
+    return False
+
+
+_TESTS: dict[str, _Test] = {
+    "==": _comparing(operator.eq),
+    "<": _comparing(operator.lt),
+    "<=": _comparing(operator.le),
+    ">": _comparing(operator.gt),
+    ">=": _comparing(operator.ge),
+    "contains": lambda value, operand, now: _comparing(operator.contains)(
+        value, str(operand) if isinstance(value, str) else operand, now
+    ),
+    "time_passed": _time_passed,
+    "is_set": lambda value, _operand, _now: value is not None,
+    "is_empty": lambda value, _operand, _now: value in (None, "", [], {}),
+}
+_NEGATIONS = {
+    "!=": "==",
+    "not_contains": "contains",
+    "time_not_passed": "time_passed",
+    "is_not_set": "is_set",
+    "is_not_empty": "is_empty",
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    attribute: Reference
+    test: str
+    operands: tuple[Any, ...]
+
+    def why_unmet(self, scope: Scope) -> str | None:
+        """The reason never quotes the value, which may be private. A fault closes the gate."""
+        try:
+            value = self.attribute.evaluate(scope)
+        except (RuntimeError, ValueError) as error:
+            return f"cannot tell whether {self}: {error}"
+        test = _TESTS[_NEGATIONS.get(self.test, self.test)]
+        holds = test(value, next(iter(self.operands), None), scope.now) != (self.test in _NEGATIONS)
+        return None if holds else f"needs {self}"
+
+    def __str__(self) -> str:
+        return " ".join([self.attribute.source, self.test, *map(repr, self.operands)])
+
+
+@dataclass(frozen=True)
+class Conditions:
+    parts: tuple["Condition | Conditions", ...]
+    needs_all: bool = True
+
+    def why_unmet(self, scope: Scope) -> str | None:
+        reasons = []
+        for part in self.parts:
+            reason = part.why_unmet(scope)
+            if bool(reason) == self.needs_all:
+                return reason
+            reasons.append(str(reason))
+        return None if self.needs_all else ", or ".join(reasons)
+
+
+def parse_conditions(spec: Any, depth: int = 0) -> Conditions:
+    """A list holds if all of it does. ``{"any": [...]}`` and ``{"all": [...]}`` nest."""
+    mode, items = (
+        next(iter(spec.items())) if isinstance(spec, dict) and len(spec) == 1 else ("all", spec)
+    )
+    if mode not in ("all", "any") or not isinstance(items, list | tuple) or not items:
+        raise ValueError(f"conditions must be a list, or {{'any': [...]}}, not {spec!r:.80}")
+    if depth > _MAX_DEPTH:
+        raise ValueError(f"conditions nest over {_MAX_DEPTH} deep")
+    parts = (
+        parse_conditions(x, depth + 1) if isinstance(x, dict) else _condition(x) for x in items
+    )
+    return Conditions(tuple(parts), mode == "all")
+
+
+def _condition(spec: Any) -> Condition:
+    if not isinstance(spec, list | tuple) or [type(each) for each in spec[:2]] != [str, str]:
+        raise TypeError(f"a condition must be (attribute, test, value), not {spec!r:.80}")
+    source, test, *operands = spec
+    if test not in _TESTS and test not in _NEGATIONS:
+        raise ValueError(f"unknown test {test!r}: use {', '.join([*_TESTS, *_NEGATIONS])}")
+    if len(operands) != (0 if test.startswith("is_") else 1):
+        raise ValueError(f"{test!r} takes {'no' if test.startswith('is_') else 'one'} value")
+    if test.startswith("time_") and type(operands[0]) not in (int, float):
+        raise TypeError(f"{test!r} takes a number of seconds")
+    attribute = reference(source)
+    attribute.check()
+    return Condition(attribute, test, tuple(json.loads(json.dumps(operands, allow_nan=False))))

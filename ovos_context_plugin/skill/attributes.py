@@ -1,0 +1,101 @@
+"""The mixin's methods for attributes, and dialogs that can refer to them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import date, time, timedelta
+from functools import partial
+from typing import Any
+
+from ovos_bus_client.message import Message
+
+from ..bridge import stack
+from ..bridge.settings import Settings
+from ..bridge.stores import Stores
+from ..context.gates import LiveContext
+from ..memory.references import STORES, Scope, reference, target
+from ..storage.base import Owner
+from ..storage.limits import to_json
+from .binding import current_message
+from .context import ContextMethods
+from .faults import blaming
+from .speech import Dialogs
+
+
+class AttributeMethods(ContextMethods):
+    _plugin_settings: Settings
+
+    def get_attribute(
+        self, name: str, default: Any = None, *, message: Message | None = None
+    ) -> Any:
+        """The value of a reference such as ``"history.utterances | last"``, or `default`."""
+        with blaming(self.skill_id):
+            if not isinstance(name, str):
+                raise TypeError(f"a reference must be a string, not {type(name).__name__}")
+            value = reference(name).evaluate(self._stores(message).scope(self.lang))
+        return default if value is None else value
+
+    def set_attribute(self, name: str, value: Any, *, message: Message | None = None) -> None:
+        """Store a JSON value as ``user.x`` (the default) or ``session.x``. None removes it."""
+        with blaming(self.skill_id):
+            (store, attribute), stores = target(name), self._stores(message)
+            if store == "user":
+                stores.settings.storage.set(stores.owner, attribute, value)
+            else:
+                to_json(value)
+                stores.session[attribute] = value
+
+    def forget_user(self, *, message: Message | None = None) -> None:
+        """Erase this person's values, transcripts and history, for every skill."""
+        with blaming(self.skill_id):
+            stores = self._stores(message)
+            _OverTheBus(self, stores.message).ask("forget", stores.owner)
+            stores.settings.storage.erase(stores.owner)
+
+    @property
+    def dialog_renderer(self) -> Any:
+        stock = super().dialog_renderer
+        return stock and Dialogs(stock, self._dialog_scope)
+
+    def speak(self, utterance: str, *args: Any, meta: Any = None, **kwargs: Any) -> Any:
+        # speak_dialog sends its data along, and a slot's date is not JSON.
+        if meta and isinstance(meta.get("data"), dict):
+            data = meta["data"].items()
+            as_json = {k: str(v) if isinstance(v, date | time | timedelta) else v for k, v in data}
+            meta = {**meta, "data": as_json}
+        return super().speak(utterance, *args, **kwargs, **({"meta": meta} if meta else {}))
+
+    def _dialog_scope(self, data: Mapping[str, Any]) -> Scope:
+        """Looks for the conversation only on need: a plain placeholder works on any thread."""
+
+        def look_up(store: str, name: str) -> Any:
+            return self._stores(None).scope(self.lang).stores[store](name)
+
+        now = stack.local_now(current_message() or Message("speak"))
+        return Scope({store: partial(look_up, store) for store in STORES}, self.lang, now, data)
+
+    def _stores(self, message: Message | None) -> Stores:
+        message = self._conversation(message)
+        source = _OverTheBus(self, message)
+        return Stores(message, self.skill_id, self._plugin_settings, source, message.data.get)
+
+
+@dataclass
+class _OverTheBus:
+    skill: AttributeMethods
+    message: Message
+
+    def context(self, name: str) -> LiveContext:
+        return self.skill._read(self.message, [name])
+
+    def recall(self, owner: Owner) -> Mapping[str, Any]:
+        nothing = {"lines": [], "intents": [], **dict.fromkeys(("dialog", "question", "form"))}
+        return self.ask("recall", owner) or nothing
+
+    def flush(self) -> None:
+        self.ask("flush", None)
+
+    def ask(self, about: str, owner: Owner | None) -> Any:
+        link, session_id = self.skill._link, stack.session_id(self.message)
+        if not link.has_plugin():
+            return None
+        return link.ask(about, session_id=session_id, owner=owner and asdict(owner))
