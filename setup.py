@@ -39,6 +39,7 @@ setup(
         "opm.pipeline": [
             f"ovos-context-pipeline-plugin = {PACKAGE}.bridge.pipeline:ContextPipeline"
         ],
+        "pytest11": [f"{PACKAGE}.harness.fixture = {PACKAGE}.harness.fixture"],
         "console_scripts": [f"ovos-context = {PACKAGE}.cli.main:main"],
     },
 )

@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from ovos_context_plugin.harness.scratch import use_scratch
 
+pytest_plugins = ["tests.installing"]
+
 # Before anything imports OVOS.
 _scratch = tempfile.mkdtemp(prefix="ovos-context-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)

@@ -2,43 +2,11 @@
 
 import json
 import os
-import shutil
-import subprocess
 import sys
 
 import pytest
 
-from tests.support import ROOT
-
-
-def run(*command, **options):
-    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
-
-
-def pip(*arguments):
-    return run(sys.executable, "-m", "pip", "install", "-q", *arguments)
-
-
-@pytest.fixture(scope="module")
-def source(tmp_path_factory):
-    """A git repository of the working tree."""
-    folder = tmp_path_factory.mktemp("source")
-    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
-        if (ROOT / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    author = "-c", "user.name=test", "-c", "user.email=test@example.invalid"
-    for command in ["init"], ["add", "."], [*author, "commit", "-m", "Test"]:
-        run("git", *command, cwd=folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def wheel(source, tmp_path_factory):
-    """Built from the sdist, so that both are tested."""
-    folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", folder, source)
-    return next(folder.glob("*.whl"))
+from tests.installing import pip, run
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

@@ -7,12 +7,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
+from ..dialog.slots import TYPES as SLOT_TYPES
 from ..language.syntax import expand, numbered_lines, parse
+from .attributes import attribute_faults
 from .outline import Need, Outline, Place
 
 Level = Literal["error", "advice"]
 
-SLOT_TYPES = ("number", "date", "time", "duration", "yesno")
 _GENERIC_NAME = re.compile(
     r"(active|answer|asked|choice|confirm|confirmed|current|data|done|flag|id|info|it|item|key"
     r"|last|mode|name|no|pending|question|response|result|state|status|step|temp|text|thing"
@@ -29,7 +30,7 @@ class Finding:
 
 
 def refused_declarations(skill: Outline) -> Iterator[Finding]:
-    for fault in skill.faults:
+    for fault in (*skill.faults, *attribute_faults(skill)):
         yield Finding(fault.place, "error", fault.text)
 
 

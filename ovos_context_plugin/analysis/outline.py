@@ -106,6 +106,8 @@ class Outline:
     attribute_reads: list[Mention] = field(default_factory=list)
     attribute_writes: list[Mention] = field(default_factory=list)
     conditions: list[Condition] = field(default_factory=list)
+    data_names: set[str] = field(default_factory=set)
+    """Every word in the source, any of which could name a dialog's data."""
     faults: list[Mention] = field(default_factory=list)
     """Why the plugin or OVOS would refuse a declaration."""
 

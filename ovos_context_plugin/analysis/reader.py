@@ -1,5 +1,7 @@
 """Read a skill's folder into an outline."""
 
+import ast
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -36,6 +38,9 @@ def read_skill(folder: Path) -> Outline:
         attribute_reads=_once(calls.first_arguments(codes, "get_attribute")),
         attribute_writes=_once(calls.first_arguments(codes, "set_attribute")),
         conditions=[condition for each in declared for condition in each.conditions()],
+        data_names={
+            w for each in program.modules for w in re.findall(r"\w+", ast.unparse(each.node))
+        },
         faults=_once(
             *map(faults.in_class, program.classes),
             *map(faults.in_registration, declared),

@@ -27,6 +27,7 @@ from .registrations import Registrations
 from .settings import Settings
 from .stock_writes import StockWrites
 from .tap import tap_on
+from .tracing import Tracer
 from .tracker import Tracker
 
 _LOADED: WeakValueDictionary[int, "ContextPipeline"] = WeakValueDictionary()
@@ -56,6 +57,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         self._host = Host(self.bus, self.catalog, self.tracker, self.recorder)
         self._registrations = Registrations(self.bus, self.catalog, self._host.clears_on_stop)
         stock_writes = StockWrites(self.tracker, self.catalog.has_skill)
+        self.tracer = Tracer(self.bus, self.tracker)
         offers = Offers(self.bus, self.catalog, self.tracker)
         self._listeners = (
             offers,
@@ -64,7 +66,9 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             stock_writes,
             self._registrations,
             self._host,
+            self.tracer,
         )
+        tap_on(self.bus).listen(self.tracer.first_handlers)
         for listener in self._listeners:
             tap_on(self.bus).listen(listener.handlers)
         self._host.say_hello()
@@ -96,6 +100,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         try:
             round_ = self._round(flatten_list(utterances), lang, message)
             verdict = round_.winner(tier)
+            self.tracer.note(message, round_, tier, verdict)
         except Exception:  # the older core would drop the utterance, for every other plugin too
             LOG.exception("Context matching failed")
             return None

@@ -36,7 +36,8 @@ class Settings:
         return open_storage(self.section.get("storage"), Path(get_xdg_data_save_path(), "context"))
 
     def _get(self, name: str, default: Any, *kinds: type) -> Any:
-        value = self.section.get(name, default)
+        if (value := self.section.get(name)) is None:
+            return default
         if isinstance(value, kinds) and (bool in kinds or not isinstance(value, bool)):
             return value
         LOG.error(f"The setting {name!r} of {PLUGIN_ID} must be a {kinds[-1].__name__}; ignored")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import click
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOURS = {"won": "green", "closed": "yellow", "error": "red", "why": "magenta"}
 
 
 def plain(text: object) -> str:
@@ -18,6 +19,20 @@ def plain(text: object) -> str:
 def show(text: str = "", *, err: bool = False) -> None:
     """Print `text`. Its ``click.style`` colours reach only a terminal, and none under NO_COLOR."""
     click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def show_speech(speech: list[str]) -> None:
+    for line in speech or ["(silence)"]:
+        show(f"{click.style('OVOS:', fg='cyan', bold=True)} {plain(' '.join(line.split()))}")
+
+
+def show_rows(rows: list[str]) -> None:
+    """Print the details of a turn, coloured by each row's first word."""
+    for row in rows:
+        colour = _COLOURS.get(row.split()[0])
+        show(
+            click.style(plain(" ".join(row.splitlines())), fg=colour, dim=None if colour else True)
+        )
 
 
 class WrongCall(click.ClickException):

@@ -19,6 +19,8 @@ class Step(str, Enum):
     DONE = "done"
     CANCELLED = "cancelled"
     GAVE_UP = "gave up"
+    REFUSED = "refused"
+    """The finished request does not meet the intent's conditions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ class Form:
 
     @property
     def is_open(self) -> bool:
-        return self.step not in (Step.DONE, Step.CANCELLED, Step.GAVE_UP)
+        return self.step not in (Step.DONE, Step.CANCELLED, Step.GAVE_UP, Step.REFUSED)
 
 
 def advance(form: Form, reply: Reply, rules: Rules) -> tuple[Form, list[Reject]]:

@@ -6,11 +6,10 @@ from typing import Any
 
 from ..language.quantities import Quantities
 from ..language.text import Sentence, Span
+from .free_text import could_be_name
 from .hearing import Focus, hear
 from .replies import Fit
 from .slots import Slots
-
-_LONGEST_NAME = 4
 
 
 def read_fragment(
@@ -39,18 +38,15 @@ def _free_slot(
 ) -> str | None:
     """The one free-text slot that could hold `text`."""
     lexicon, words = slots.lexicon, sentence.words[text.start : text.end]
-    if len(words) > _LONGEST_NAME or lexicon.negation.positions(words):
+    if not could_be_name(sentence, text, slots):
         return None
     parser = Quantities(slots.lang, lexicon, now)
 
     def is_date(value: object) -> bool:
-        return parser.read("date", str(value)) is not None
+        is_listed = lexicon.when.positions(Sentence(str(value)).words)
+        return bool(is_listed or parser.read("date", str(value)))
 
-    free = [
-        name
-        for name in slots.specs
-        if slots.is_free_text(name) and is_date(last.get(name, "")) == is_date(" ".join(words))
-    ]
+    free = [name for name in slots.free if is_date(last.get(name, "")) == is_date(" ".join(words))]
     cued = [name for name in free if name in slots.cues.get(sentence.words[text.start - 1], ())]
     names = cued or [name for name in free if name in last] or free
     return names[0] if len(names) == 1 else None

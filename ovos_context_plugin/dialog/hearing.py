@@ -10,6 +10,9 @@ from ..language.text import Phrases, Sentence, Span
 from .mentions import Mention, find_mentions
 from .slots import ANY, Slots
 
+_NEGATION_REACH = 1
+"""How many words of meaning may part a negation from the value that it rejects."""
+
 
 @dataclass(frozen=True, slots=True)
 class Focus:
@@ -118,28 +121,34 @@ class _Hearing:
         if not names:
             self.explained.difference_update(span.positions)
             return
+        corrects = self.corrects(span)
         name = min(
             names,
             key=lambda name: (
-                name in heard.values,
+                (name in heard.values) != corrects,
                 wanted.index(name) if name in wanted else len(wanted),
                 name in self.focus.filled,
             ),
         )
         if self.is_negated(span, name):
             heard.rejected[name] = mention.meanings[name]
-        elif name not in heard.values or self.corrects(span):
+        elif name not in heard.values or corrects:
             heard.values[name], heard.places[name] = mention.meanings[name], span
         heard.spans.append(span)
 
     def is_negated(self, span: Span, name: str) -> bool:
-        """Look back to a negation, past idle words and the list in "not ham or olives"."""
+        """Look back through the clause to a negation: "I don't want to sit at the bar"."""
         at, clause = span.start - 1, self.sentence.clause(span.start)
         earlier = {each.end - 1: each.start for each in self.heard.spans}
+        passed = 0
         while at >= clause.start and at not in self.negations:
             if at in earlier and at < span.start - 1 and name in self.heard.rejected:
-                at = earlier[at]
-            elif at in self.corrections or at not in self.idle:
+                at = earlier[at]  # "not ham or olives"
+            elif (
+                at in earlier
+                or at in self.corrections
+                or (at not in self.idle and (passed := passed + 1) > _NEGATION_REACH)
+            ):
                 return False
             at -= 1
         # Between two values of one slot, "small no large", a bare no is a change of mind.
@@ -157,7 +166,7 @@ class _Hearing:
 
     def corrects(self, span: Span) -> bool:
         """Whether a second value replaces the first, as it does not in "ham or olives"."""
-        between = range(self.heard.spans[-1].end, span.start)
+        between = range(self.heard.spans[-1].end, span.start) if self.heard.spans else ()
         turns = self.corrections | self.lexicon.no.positions(self.words)
         self.explained.update(turns.intersection(between))
         return not turns.isdisjoint(between)
@@ -182,8 +191,9 @@ class _Hearing:
             is_general = (opens or (is_alone and span.end == clause.end)) and values.isdisjoint(
                 clause.positions
             )
-            waived += named or (self.asked() if is_general else [])
-            self.explained.update(span.positions)
+            if named := named or (self.asked() if is_general else []):
+                waived += named
+                self.explained.update(span.positions)
         if self.heard.answer is False and not (self.heard.spans or self.corrections):
             waived += [name for name in self.asked() if name not in self.focus.filled]  # "No."
         for name in waived:

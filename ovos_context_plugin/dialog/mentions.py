@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from ..language.lexicon import Lexicon
@@ -35,7 +36,9 @@ def find_mentions(
     used: set[int] = set()
     for mention in sorted(found, key=lambda each: -len(each.span.positions)):
         if same := kept.get(mention.span):
-            meanings = same.meanings | mention.meanings | same.meanings
+            meanings = same.meanings | {
+                k: v for k, v in mention.meanings.items() if k not in same.meanings
+            }
             needs_cue = same.needs_cue | mention.needs_cue
             kept[same.span] = Mention(
                 same.span, meanings, needs_cue, same.is_weak or mention.is_weak
@@ -43,7 +46,23 @@ def find_mentions(
         elif used.isdisjoint(mention.span.positions):
             kept[mention.span] = mention
             used.update(mention.span.positions)
-    return [kept[span] for span in sorted(kept)]
+    return _without_run_ons(sentence, slots, [kept[span] for span in sorted(kept)])
+
+
+def _without_run_ons(sentence: Sentence, slots: Slots, mentions: list[Mention]) -> list[Mention]:
+    """Amounts that touch are one that the parsers could not read: "one two three"."""
+    amounts = [
+        each
+        for each in mentions
+        if any(slots.specs[name].type in ("number", "time", "duration") for name in each.meanings)
+    ]
+    unclear = [
+        each.span
+        for pair in pairwise(amounts)
+        if pair[0].span.end == pair[1].span.start and not sentence.pause_before(pair[1].span.start)
+        for each in pair
+    ]
+    return [each for each in mentions if each.span not in unclear]
 
 
 def _listed(sentence: Sentence, slots: Slots, idle: set[int], taken: set[int]) -> Iterator[Mention]:
@@ -95,9 +114,12 @@ def _parts(kind: str, sentence: Sentence, lexicon: Lexicon, taken: set[int]) -> 
     """The pieces to parse one by one, since the parsers run neighbouring values together."""
     words = sentence.words
     free = set(range(len(words))) - taken
-    for span, _ in (*lexicon.polite.find(words), *lexicon.grammar.find(words)):
+    free -= lexicon.no.positions(words) | lexicon.correction.positions(words)
+    for span, _ in (*lexicon.hesitation.find(words), *lexicon.grammar.find(words)):
         free -= set(span.positions) if len(span.positions) > 1 else set()  # "one moment"
     if kind == "date":
         return stretches(free - lexicon.clock.positions(words))
+    if kind == "duration":  # "1 hour, 30 minutes" is one
+        return stretches(free)
     clauses = sorted({sentence.clause(at) for at in free})
     return [part for clause in clauses for part in stretches(free.intersection(clause.positions))]

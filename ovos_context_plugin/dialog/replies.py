@@ -3,10 +3,11 @@
 from datetime import datetime
 from enum import Enum
 
-from ..language.agreement import stock_answer
+from ..language.agreement import is_doubtful, stock_answer
 from ..language.quantities import Quantities
-from ..language.text import Phrases, Sentence, Span
+from ..language.text import Phrases, Sentence
 from .form import Form, Reply, Step
+from .free_text import texts_in_reply, trimmed
 from .hearing import Focus, Heard, hear
 from .slots import Slots
 
@@ -30,19 +31,23 @@ def read_reply(sentence: Sentence, form: Form, slots: Slots, now: datetime) -> t
         return Reply(cancels=True), fit
     if fit := _is_all(slots.lexicon.repeat, sentence, slots):
         return Reply(wants_repeat=True), fit
+    if _is_all(slots.lexicon.hesitation, sentence, slots) is Fit.EXACT:
+        return Reply(wants_repeat=True), Fit.PADDED
     asked = form.slot if form.slot in slots.specs else None
     heard = hear(sentence, slots, now, Focus([asked] if asked else [], form.values))
     is_asking = asked is not None and form.step is Step.ASK
     if is_asking and sentence.words in slots.lexicon.pronoun:
         return Reply({str(asked): POINTER}), Fit.PADDED
-    if text := _free_text(sentence, heard, form, slots, now):
-        return text, Fit.LOOSE
-    reply = _reply(heard, form, slots)
+    if text := _with_free_text(sentence, heard, form, slots, now):
+        return text, _loose(sentence, slots)
+    reply = _reply(sentence, heard, form, slots)
     if reply == Reply():
         reply = _guess(sentence, heard, form, slots, now)
     if reply == Reply():
         return reply, Fit.NONE
-    return reply, Fit.LOOSE if heard.unexplained else Fit.EXACT if heard.is_bare else Fit.PADDED
+    if heard.unexplained:
+        return reply, _loose(sentence, slots)
+    return reply, Fit.EXACT if heard.is_bare else Fit.PADDED
 
 
 def _is_all(phrases: Phrases[str], sentence: Sentence, slots: Slots) -> Fit | None:
@@ -57,14 +62,19 @@ def _is_all(phrases: Phrases[str], sentence: Sentence, slots: Slots) -> Fit | No
     return Fit.PADDED if rest else Fit.EXACT
 
 
-def _reply(heard: Heard, form: Form, slots: Slots) -> Reply:
+def _reply(sentence: Sentence, heard: Heard, form: Form, slots: Slots) -> Reply:
     values, answer = dict(heard.values), heard.answer
     if heard.unexplained:
-        # A stray number must not undo an answer, nor "yes but make it huge" place the order.
+        # A stray number must not undo an answer.
         for name in form.values.keys() & values.keys() - {form.slot}:
             if slots.specs[name].type and not heard.is_correction:
                 del values[name]
-        answer = None if answer and heard.is_correction else answer
+    # "Yes, with mushrooms" and "okay, what is it?" must not place the order.
+    has_more = (
+        heard.unexplained or heard.is_correction or is_doubtful(sentence.words, slots.lexicon)
+    )
+    if (answer and has_more) or (form.step is Step.CHANGE and heard.unexplained):
+        answer = None
     if form.step is Step.ASK:
         if answer is not None and form.slot in slots.of_type("yesno"):
             values[str(form.slot)] = answer
@@ -93,39 +103,29 @@ def _guess(sentence: Sentence, heard: Heard, form: Form, slots: Slots, now: date
     return Reply() if value is None else Reply({str(form.slot): value})
 
 
-def _free_text(
+def _with_free_text(
     sentence: Sentence, heard: Heard, form: Form, slots: Slots, now: datetime
 ) -> Reply | None:
-    is_asked = form.slot in slots.specs and slots.is_free_text(str(form.slot))
-    if heard.unexplained and (lead := _lead_in(sentence, heard, form, slots)):
-        name, start = lead
-        text = slots.lexicon.without_courtesy(sentence, Span(start, len(sentence.words)))
-        before = hear(
-            sentence, slots, now, Focus((), form.values), range(start, len(sentence.words))
-        )
-        return Reply({**before.values, name: sentence.as_said(text)})
-    if not is_asked or form.step is not Step.ASK:
-        return None
-    is_about_others = heard.is_correction and _reply(heard, form, slots) != Reply()
+    is_about_others = heard.is_correction and _reply(sentence, heard, form, slots) != Reply()
     if not heard.unexplained and (is_about_others or form.slot in heard.values):
         return None
-    text = slots.lexicon.without_courtesy(sentence, Span(0, len(sentence.words)))
-    return Reply({str(form.slot): sentence.as_said(text)})
+    focus, words = Focus(filled=form.values), sentence.words
+    if len(words) <= _LONGEST_GUESS and words[:1] == (slots.lexicon.plain_not,):
+        return None
+    texts = {
+        name: trimmed(sentence, room, slots, now, focus) or room
+        for name, room in texts_in_reply(sentence, heard, form, slots).items()
+    }
+    if not texts:
+        return None
+    rest = hear(
+        sentence, slots, now, focus, {at for span in texts.values() for at in span.positions}
+    )
+    return Reply(rest.values | {name: sentence.as_said(span) for name, span in texts.items()})
 
 
-def _lead_in(sentence: Sentence, heard: Heard, form: Form, slots: Slots) -> tuple[str, int] | None:
-    """The free-text slot that the opening words announce, and where its text starts."""
-    words, first_unknown = sentence.words, heard.unexplained[0]
-    for span, name in slots.labels.find(words[:first_unknown]):
-        is_linked = span.start and words[span.end : span.end + 1] in slots.lexicon.grammar
-        if is_linked and slots.is_free_text(name):  # "change the name to", "my name is"
-            return name, span.end + 1
-    for at in range(first_unknown):
-        for name in slots.cues.get(words[at], ()):
-            is_wanted = name == form.slot or heard.is_correction or (heard.spans and at > 0)
-            if name in slots.specs and slots.is_free_text(name) and is_wanted:  # "three with"
-                return name, at + 1
-    is_confirming = form.step is Step.CONFIRM_SLOT and form.slot in slots.specs
-    if is_confirming and heard.is_correction and slots.is_free_text(str(form.slot)):  # "no, it's"
-        return str(form.slot), first_unknown
-    return None
+def _loose(sentence: Sentence, slots: Slots) -> Fit:
+    """OVOS's medium stop stage comes before the low stage, and would take "the bus stop"."""
+    stops = slots.lexicon.cancel.positions(sentence.words)
+    opening = set(range(min(stops, default=0))) - slots.lexicon.polite.positions(sentence.words)
+    return Fit.PADDED if opening else Fit.LOOSE

@@ -6,10 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from ..language.text import Sentence, Span, stretches
-from .hearing import Focus, Heard, hear
+from .free_text import trimmed
+from .hearing import Focus, hear
 from .slots import Slots
-
-_MOMENTS = ("date", "time", "duration")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +78,7 @@ def in_kind(value: Any, name: str, slots: Slots, now: datetime) -> Any:
 
 def _free_texts(sentence: Sentence, focus: Focus, slots: Slots, now: datetime) -> dict[str, Span]:
     """Where each free text is. A template cannot tell where "New York tomorrow" divides."""
-    texts = {name: span for name, span in focus.places.items() if slots.is_free_text(name)}
+    texts = {name: span for name, span in focus.places.items() if name in slots.free}
     closed = {
         at for name, span in focus.places.items() if name not in texts for at in span.positions
     }
@@ -87,31 +86,5 @@ def _free_texts(sentence: Sentence, focus: Focus, slots: Slots, now: datetime) -
         room = next(
             each for each in stretches({*closed, *span.positions}) if span.start in each.positions
         )
-        heard = hear(
-            sentence, slots, now, focus, set(range(len(sentence.words))) - set(room.positions)
-        )
-        texts[name] = _trimmed(sentence, room, heard, focus, slots) or span
+        texts[name] = trimmed(sentence, room, slots, now, focus) or span
     return texts
-
-
-def _trimmed(
-    sentence: Sentence, room: Span, heard: Heard, focus: Focus, slots: Slots
-) -> Span | None:
-    """`room` without the other slots' values at its edges."""
-    start, end = room
-    edges = [
-        span
-        for name, span in heard.places.items()
-        if name in focus.places or (slots.specs[name].type in _MOMENTS and span.start > start)
-    ]
-    idle = slots.lexicon.grammar.positions(sentence.words) | slots.lexicon.clock.positions(
-        sentence.words
-    )
-    for span in sorted(edges):
-        start = span.end if span.start == start else start
-    for span in sorted(edges, reverse=True):
-        if span.end == end:
-            end = span.start
-            while end - 1 in idle and sentence.words[end - 1 : end] not in slots.lexicon.pronoun:
-                end -= 1
-    return Span(start, end) if start < end else None

@@ -60,11 +60,10 @@ class Slots:
             called = spec.labels.get(closest_language(lang, spec.labels) or "", ())
             labels |= dict.fromkeys([name.replace("_", " "), *called], name)
         self.labels = Phrases(labels)
+        self.free = [name for name in self.of_type(None) if name not in self.listings]
+        """The slots that take free text."""
 
-    def is_free_text(self, name: str) -> bool:
-        return self.specs[name].type is None and name not in self.listings
-
-    def of_type(self, type_: str) -> list[str]:
+    def of_type(self, type_: str | None) -> list[str]:
         return [name for name, spec in self.specs.items() if spec.type == type_]
 
 

@@ -4,11 +4,10 @@ import json
 import time
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Event, Thread
-from typing import Any
+from typing import Any, TypeVar
 
 from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session, SessionManager
@@ -17,12 +16,17 @@ from ovos_core.intent_services.service import IntentService
 from ovos_plugin_manager.pipeline import OVOSPipelineFactory
 from ovos_utils.fakebus import FakeBus
 
-from ..bridge import stack
+from ..bridge import stack, topics
 from ..bridge.pipeline import ContextPipeline
+from ..bridge.settings import Settings
 from ..bridge.topics import PLUGIN_ID
+from ..context.entry import Entry
 from .skills import SkillFolder
+from .turn import Turn
 
 TURN_SECONDS = 30.0
+
+_Self = TypeVar("_Self")
 
 _TEMPLATES = "padatious" if find_spec("ovos_padatious") else "padacioso"
 PIPELINE = [
@@ -40,24 +44,6 @@ PIPELINE = [
     "ovos-fallback-pipeline-plugin-medium",
     "ovos-fallback-pipeline-plugin-low",
 ]
-
-
-@dataclass
-class Turn:
-    """What one utterance led to."""
-
-    utterance: str
-    speech: list[str] = field(default_factory=list)
-    dialogs: list[str] = field(default_factory=list)
-    """The ``.dialog`` files that were spoken."""
-    intent: str | None = None
-    slots: dict[str, Any] = field(default_factory=dict)
-    errors: list[str] = field(default_factory=list)
-    """What handlers raised."""
-
-    @property
-    def said(self) -> str:
-        return " ".join(self.speech)
 
 
 class Assistant:
@@ -81,11 +67,20 @@ class Assistant:
         self._is_handled, self._is_asking = Event(), Event()
         self._is_trained = True
         self._is_answering = False
+        self._langs = [lang, *secondary_langs]
+        self._settings = settings or {}
+        self._loaded: dict[str, tuple[Any, dict[str, Any]]] = {}
+        self._clock, self._waited = time.time, 0.0
+        self._start()
+
+    def _start(self) -> None:
         # OVOS merges a patch into its nested defaults in place, so keep them to put back.
         self._defaults = deepcopy(dict(Configuration.default))
         config = Configuration()
-        config["lang"], config["secondary_langs"] = lang, list(secondary_langs)
-        config["intents"] = {"pipeline": self._pipeline, PLUGIN_ID: settings or {}}
+        config["lang"], config["secondary_langs"] = self._langs[0], self._langs[1:]
+        # The owner's own storage and servers stay out of it.
+        settings = dict.fromkeys(Settings().section) | self._settings
+        config["intents"] = {"pipeline": self._pipeline, PLUGIN_ID: settings}
         SessionManager.bus = None
         SessionManager.reset_default_session()
         self.bus = FakeBus()
@@ -114,12 +109,42 @@ class Assistant:
             skill, skill_id = folder.load_class(), skill_id or folder.skill_id
         skill_id = skill_id or skill.__name__.lower()
         self.skills[skill_id] = skill(bus=self.bus, skill_id=skill_id, **arguments)
-        self._is_trained = False
+        self._loaded[skill_id], self._is_trained = (skill, arguments), False
         return self.skills[skill_id]
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """What the next turn of the current session would find."""
+        with self.plugin.tracker.editing(self.session_id) as conversation:
+            return conversation.store.live(time.time())
+
+    @property
+    def context(self) -> dict[str, Any]:
+        """The live values by key; a flag is True."""
+        return {
+            key: True if each.value is None else each.value for key, each in self.entries.items()
+        }
+
+    def wait(self, seconds: float) -> None:
+        """Move ``time.time()`` on at once, until the assistant is closed."""
+        self._waited += seconds
+        time.time = lambda: self._clock() + self._waited
+
+    def use_language(self, lang: str) -> None:
+        """OVOS loads languages only at start, so a new one restarts all but the conversations."""
+        if lang not in self._langs:
+            conversations = self.plugin.tracker.conversations
+            self._stop()
+            self._langs.append(lang)
+            self._start()
+            self.plugin.tracker.conversations = conversations
+            for skill_id, (skill, arguments) in self._loaded.items():
+                self.load(skill, skill_id, **arguments)
+        self.lang = lang
 
     def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Turn:
         """Speak to the assistant, and return once it has answered or is waiting for an answer."""
-        self._train()
+        self.get_ready()
         turn = self._turn = Turn(utterance)
         self._is_handled.clear()
         self._is_asking.clear()
@@ -145,6 +170,11 @@ class Assistant:
         return Message(topic, data or {}, context)
 
     def close(self) -> None:
+        self._stop()
+        if self._waited:
+            time.time = self._clock
+
+    def _stop(self) -> None:
         for skill in self.skills.values():
             skill.shutdown()
             skill.default_shutdown()
@@ -152,13 +182,14 @@ class Assistant:
         dict.update(Configuration.default, self._defaults)
         Configuration.patch_clear(None)
 
-    def __enter__(self) -> "Assistant":
+    def __enter__(self: _Self) -> _Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
         self.close()
 
-    def _train(self) -> None:
+    def get_ready(self) -> None:
+        """Wait for the stock engines to learn the skills loaded so far."""
         if not self._is_trained and any("padatious" in stage for stage in self._pipeline):
             self.bus.wait_for_response(
                 Message("mycroft.skills.train"), "mycroft.skills.trained", 120
@@ -188,6 +219,8 @@ class Assistant:
             turn.dialogs += filter(None, [data.get("meta", {}).get("dialog")])
         elif topic.partition(":")[0] in self.skills and ":" in topic and "utterance" in data:
             turn.intent = topic.removesuffix(".intent")
+        elif topic == topics.TRACE:
+            turn.trace = data
         elif topic == "mycroft.skill.handler.error":
             turn.errors.append(str(data.get("exception")))
         elif topic.endswith((".converse.get_response", ".get_response.disable")):

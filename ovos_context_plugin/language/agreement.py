@@ -27,6 +27,12 @@ def is_plain_answer(words: tuple[str, ...], lexicon: Lexicon) -> bool:
     return bool(answers) and len(answers | lexicon.polite.positions(words)) == len(words)
 
 
+def is_doubtful(words: tuple[str, ...], lexicon: Lexicon) -> bool:
+    """Whether a yes comes with a question or a "hold on"."""
+    doubts = lexicon.question.positions(words) | lexicon.hesitation.positions(words)
+    return bool(doubts - lexicon.answers.positions(words))
+
+
 def stock_answer(text: str, lang: str) -> bool | None:
     """What OVOS's own parser makes of `text`. It knows more words and languages, but guesses."""
     parser = _stock_parser()

@@ -28,6 +28,9 @@ class Lexicon:
         )
         self.cancel = self._phrases("cancel")
         self.repeat = self._phrases("repeat")
+        self.hesitation = self._phrases("hesitation")
+        self.question = self._phrases("question")
+        self.plain_not = self.first("negation")
         self.correction = self._phrases("correction")
         self.connector = self._phrases("connector")
         """How a follow-up opens: "and", "what about"."""

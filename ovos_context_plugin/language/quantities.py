@@ -102,7 +102,12 @@ class Quantities:
             text = _numbers().numbers_to_digits(text, self._lang)
         for pattern, replacement in self._lexicon.respellings:
             text = re.sub(pattern, replacement, text)
-        return text
+        return re.sub(r"(\d+):-(\d+)", _minutes_before, text)
+
+
+def _minutes_before(found: re.Match[str]) -> str:
+    """A respelling writes "ten to five" as 5:-10."""
+    return f"{int(found[1]) - 1 or 12}:{60 - int(found[2]):02}"
 
 
 def spoken_number(number: float, lang: str, *, ordinal: bool = False) -> str:

@@ -26,12 +26,15 @@ def read_lines(path: Path) -> list[str]:
     return list(numbered_lines(path).values())
 
 
-def numbered_lines(path: Path) -> dict[int, str]:
+def read_text(path: Path) -> str:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} must be saved as UTF-8") from error
-    lines = enumerate(map(str.strip, text.splitlines()), 1)
+
+
+def numbered_lines(path: Path) -> dict[int, str]:
+    lines = enumerate(map(str.strip, read_text(path).splitlines()), 1)
     return {number: line for number, line in lines if line and not line.startswith("#")}
 
 

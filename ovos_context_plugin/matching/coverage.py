@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ..language.agreement import is_doubtful
 from ..language.lexicon import Lexicon
 from ..language.text import Sentence
 from .intent import PADDED, Tier
@@ -35,7 +36,10 @@ def means_otherwise(sentence: Sentence, explained: Collection[int], lexicon: Lex
     if is_answer(sentence, explained, lexicon):
         lead = set(range(sentence.clause(min(explained)).start, min(explained)))
         lead -= lexicon.polite.positions(sentence.words)
-        if lead & lexicon.grammar.positions(sentence.words):
+        is_yes = tuple(sentence.words[at] for at in sorted(explained)) in lexicon.yes
+        if lead & lexicon.grammar.positions(sentence.words) or (
+            is_yes and is_doubtful(sentence.words, lexicon)
+        ):
             return True
     return _is_negated(sentence, explained, lexicon)
 

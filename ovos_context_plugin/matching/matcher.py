@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from ..context.gates import LiveContext
-from ..dialog.requests import without_values
+from ..dialog.requests import read_request, without_values
 from ..language.agreement import is_plain_answer
 from ..language.lexicon import lexicon
 from ..language.quantities import Quantities
@@ -45,6 +45,7 @@ class Round:
         self._now = now
         self._why_barred = why_barred
         self._utterances = utterances
+        self._judged: dict[tuple[Intent, LiveContext], Verdict | None] = {}
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -135,16 +136,22 @@ class Round:
 
     def _verdicts(self, intents: Iterable[Intent], context: LiveContext) -> Iterator[Verdict]:
         for intent in intents:
-            with self.catalog.lock:
-                is_loaded = self.catalog.intents.get(plain_name(intent.name)) is intent
-                verdicts = [
-                    self._judge(intent, sentence, reading, context)
-                    for sentence in (self.sentences if is_loaded else ())
-                    for reading in self._readings(intent, sentence)
-                    if reading.confidence >= Tier.LOW
-                ]
-            if verdicts:
-                yield self._checked(max(verdicts, key=lambda v: (not v.refusal, v.confidence)))
+            if (intent, context) not in self._judged:
+                self._judged[intent, context] = self._best_verdict(intent, context)
+            if verdict := self._judged[intent, context]:
+                yield verdict
+
+    def _best_verdict(self, intent: Intent, context: LiveContext) -> Verdict | None:
+        with self.catalog.lock:
+            is_loaded = self.catalog.intents.get(plain_name(intent.name)) is intent
+            verdicts = [
+                self._judge(intent, sentence, reading, context)
+                for sentence in (self.sentences if is_loaded else ())
+                for reading in self._readings(intent, sentence)
+                if reading.confidence >= Tier.LOW
+            ]
+        best = max(verdicts, key=lambda each: (not each.refusal, each.confidence), default=None)
+        return best and self._checked(best)
 
     def _readings(self, intent: Intent, sentence: Sentence) -> Iterator[Reading]:
         grammar = self.catalog.grammar(intent, self.lang)
@@ -188,8 +195,20 @@ class Round:
         return replace(verdict, refusal=refusal, by_engine=reading.by_engine)
 
     def _checked(self, verdict: Verdict) -> Verdict:
-        refusal = None if verdict.refusal else self._why_barred(verdict, self.lang)
+        refusal = None if verdict.refusal else self._why_barred(self._typed(verdict), self.lang)
         return replace(verdict, refusal=refusal) if refusal else verdict
+
+    def _typed(self, verdict: Verdict) -> Verdict:
+        """Conditions see the slots as the handler would: "fifty" is 50."""
+        if not (verdict.intent.conditions and verdict.intent.slots) or verdict.resumes:
+            return verdict
+        with self.catalog.lock:
+            slots = self.catalog.slots(verdict.intent, self.lang)
+        said = {
+            k: v for k, v in verdict.slots.items() if k in slots.specs and k not in verdict.sources
+        }
+        typed = read_request(Sentence(verdict.utterance), said, slots, self._now).values
+        return replace(verdict, slots={**verdict.slots, **typed})
 
     def _sources(
         self, intent: Intent, reading: Reading, named: Iterable[str], context: LiveContext

@@ -15,9 +15,9 @@ _MAX_DEPTH = 8
 _Test = Callable[[Any, Any, datetime], bool]
 
 
-def _like(value: Any, operand: Any) -> Any:
-    """Heard values are text, so "18" must compare as the number does."""
-    if isinstance(value, str) and type(operand) in (int, float):
+def _like(value: Any, other: Any) -> Any:
+    """Heard values are text, so "18" must compare with a number as one."""
+    if isinstance(value, str) and type(other) in (int, float):
         with suppress(ValueError):
             return float(value)
     return value
@@ -26,7 +26,7 @@ def _like(value: Any, operand: Any) -> Any:
 def _comparing(compare: Callable[[Any, Any], bool]) -> _Test:
     def test(value: Any, operand: Any, _now: datetime) -> bool:
         try:
-            return compare(_like(value, operand), operand)
+            return compare(_like(value, operand), _like(operand, value))
         except TypeError:  # a missing value is neither more nor less
             return False
 
@@ -83,6 +83,9 @@ class Condition:
         holds = test(value, next(iter(self.operands), None), scope.now) != (self.test in _NEGATIONS)
         return None if holds else f"needs {self}"
 
+    def reads(self, store: str) -> bool:
+        return store in self.attribute.stores
+
     def __str__(self) -> str:
         return " ".join([self.attribute.source, self.test, *map(repr, self.operands)])
 
@@ -100,6 +103,9 @@ class Conditions:
                 return reason
             reasons.append(str(reason))
         return None if self.needs_all else ", or ".join(reasons)
+
+    def reads(self, store: str) -> bool:
+        return any(part.reads(store) for part in self.parts)
 
 
 def parse_conditions(spec: Any, depth: int = 0) -> Conditions:

@@ -119,12 +119,18 @@ def render(text: str, scope: Scope, escape: Callable[[str], str] = str) -> str:
     return REFERENCE.sub(lambda found: escape(_text_of(found[2].strip(), scope)), text)
 
 
-def _text_of(source: str, scope: Scope) -> str:
+def data_name(source: str) -> str | None:
+    """The name that `source` would look up as one of OVOS's own placeholders: ``degrees:.1f``."""
     placeholder = _PLACEHOLDER.fullmatch(source)
-    if not (placeholder and placeholder[1] in scope.data):
+    return placeholder[1] if placeholder else None
+
+
+def _text_of(source: str, scope: Scope) -> str:
+    name = data_name(source)
+    if name is None or name not in scope.data:
         value = reference(source).evaluate(scope)
-    elif (value := scope.data[placeholder[1]]) is not None and source != placeholder[1]:
-        return f"{{{source}}}".format_map(scope.data)  # as stock OVOS takes it: {degrees:.1f}
+    elif (value := scope.data[name]) is not None and source != name:
+        return f"{{{source}}}".format_map(scope.data)
     if isinstance(value, date | time | timedelta):
         return spoken_moment(value, scope.lang, scope.now)
     return as_text(value)

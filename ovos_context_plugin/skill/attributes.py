@@ -88,7 +88,11 @@ class _OverTheBus:
         return self.skill._read(self.message, [name])
 
     def recall(self, owner: Owner) -> Mapping[str, Any]:
-        nothing = {"lines": [], "intents": [], **dict.fromkeys(("dialog", "question", "form"))}
+        nothing: dict[str, Any] = {
+            "lines": [],
+            "intents": [],
+            **dict.fromkeys(("dialog", "question", "form")),
+        }
         return self.ask("recall", owner) or nothing
 
     def flush(self) -> None:

@@ -14,6 +14,7 @@ from ovos_utils.log import LOG
 
 from ..bridge import stack, topics
 from ..bridge.tap import CONNECTED, one_per_bus, tap_on
+from ..bridge.tracing import Lease
 from ..context.conversation import Conversations
 from ..context.entry import Entry
 from ..context.writes import Write
@@ -26,6 +27,7 @@ class Link:
     def __init__(self, bus: Any) -> None:
         self.on_new_plugin: dict[str, Callable[[], None]] = {}
         """For each skill, what registers it again."""
+        self.is_watched = Lease()
         self._bus = bus
         self._id = uuid4().hex
         self._numbers = count()
@@ -38,7 +40,12 @@ class Link:
         self._stand_in = Conversations()
         """Keeps reads true to writes while no plugin is on the bus, as in a skill's unit tests."""
         tap_on(bus).listen(
-            {CONNECTED: self._ping, topics.HELLO: self._on_hello, topics.ANSWER: self._on_answer}
+            {
+                CONNECTED: self._ping,
+                topics.HELLO: self._on_hello,
+                topics.ANSWER: self._on_answer,
+                topics.WATCH: self.is_watched.renew,
+            }
         )
         self._ping()
 

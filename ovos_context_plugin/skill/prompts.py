@@ -13,6 +13,7 @@ _BUILT_IN = {
     Step.CHANGE: "form_change",
     Step.CANCELLED: "form_cancelled",
     Step.GAVE_UP: "form_gave_up",
+    Step.REFUSED: "form_refused",
 }
 
 

@@ -11,6 +11,7 @@ from ovos_bus_client.message import Message
 from ovos_utils.events import get_handler_name
 
 from ..bridge import stack, topics
+from ..bridge.tracing import with_sources
 from ..context.entry import Entry
 from ..dialog.form import Form, Reply, Rules, Step, advance
 from ..dialog.fragments import read_fragment
@@ -67,6 +68,9 @@ class _Turn:
         before, reply = self._hear(note)
         try:
             form, objections = advance(before, reply, self._rules)
+            if form.step is Step.DONE and before.step and not self._meets_conditions(form):
+                form = replace(form, step=Step.REFUSED)
+            self._report(form)
             form = self._prompts.speak(form, objections)
         except Exception:  # a faulty validator or dialog must not leave the user stuck in the form
             self._store(FORM, None)
@@ -107,6 +111,23 @@ class _Turn:
             earlier = Form(earlier.values, earlier.confirmed)
         self._sources |= dict.fromkeys(earlier.values.keys() - reply.values.keys(), "earlier")
         return earlier, reply
+
+    def _meets_conditions(self, form: Form) -> bool:
+        """The plugin judged the slots as first said, and the form may have changed them."""
+        conditions = self._intent.conditions
+        if conditions is None or not conditions.reads("_intent"):
+            return True
+        scope = self._skill._stores(self._message).scope(self._lang)
+        facts = {**form.values, "slots": dict(form.values), "confidence": 1.0}
+        return not conditions.why_unmet(
+            replace(scope, stores={**scope.stores, "_intent": facts.get})
+        )
+
+    def _report(self, form: Form) -> None:
+        if self._skill._link.is_watched:
+            slots = with_sources(form.values, self._sources)
+            data = {"session_id": stack.session_id(self._message), "slots": slots}
+            self._skill._link.send(topics.SLOTS, data)
 
     def _validate(self, name: str, value: Any) -> Any:
         return self._slots[name].checked(self._skill, value) if name in self._slots else value

@@ -34,9 +34,9 @@ class Slot:
             result = self.validate(*([skill] if _takes_skill(self.validate) else []), value)
         except ValueError as error:
             raise error if isinstance(error, Reject) else Reject() from None
-        if result is None or (result is True and self.type != "yesno"):
+        if result is None or result is True:
             return value
-        if result is False and self.type != "yesno":
+        if result is False:
             raise Reject
         return result
 

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from ovos_context_plugin.analysis.reader import read_skill
 from tests.cli.sources import MIXIN, NAPTIME, STOCK, write_skill
 from tests.support import EXAMPLES
 
@@ -31,7 +30,9 @@ def check(cli, tmp_path):
     return check
 
 
-@pytest.mark.parametrize("name", ["greeting", "people", "tea", "weather"])
+@pytest.mark.parametrize(
+    "name", sorted(each.parent.name for each in EXAMPLES.glob("*/__init__.py"))
+)
 def test_the_examples_are_clean(cli, name):
     result = cli("check", EXAMPLES / name)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "No errors.\n")
@@ -360,16 +361,23 @@ def test_checking_imports_no_ovos(cli):
     assert set(re.findall(r"\| +(ovos_\w+)", result.stderr)) == {"ovos_context_plugin"}
 
 
-def test_the_outline_records_attributes(tmp_path):
-    body = """
-        @intent_handler("a.intent", conditions=[("user.age", ">=", 18), computed()])
+def test_attribute_faults(check):
+    check("""
+        @intent_handler("a.intent", conditions=[("user.age", "=>", 1)])  # error: unknown test
         def a(self, message):
-            self.set_attribute("user.name", self.get_attribute("user.nick | uppercase"))
-            self.get_attribute(message.data["path"])
-    """
-    skill = read_skill(write_skill(tmp_path, body))
-    assert [(each.value, each.place.line) for each in skill.conditions] == [
-        (("user.age", ">=", 18), 9)
+            self.get_attribute("history.utterances | range(0, 3)")
+            self.get_attribute("usr.name")  # error: unknown store 'usr'
+            self.get_attribute("user.name | shout")  # error: unknown filter 'shout'
+            self.set_attribute("session.x", 1)
+            self.set_attribute("global.x", 1)  # error: read-only
+    """)
+
+
+def test_references_in_dialogs(cli, tmp_path):
+    lines = "{user.name | uppercase} {n:.1f} {pet.name}\n{usr.name}\n{user.name | shout}"
+    body = "def hi(self, pet): self.speak_dialog('hi', {'pet': pet})"
+    found = cli("check", write_skill(tmp_path, body, {"hi.dialog": lines})).stdout.splitlines()
+    assert [line.partition("hi.dialog:")[2][:24] for line in found] == [
+        "2: error: unknown store ",
+        "3: error: bad reference ",
     ]
-    used = [(each.text, each.place.line) for each in skill.attribute_writes + skill.attribute_reads]
-    assert used == [("user.name", 11), ("user.nick | uppercase", 11)]

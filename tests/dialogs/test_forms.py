@@ -244,3 +244,23 @@ def test_a_bad_slot_names_the_skill_and_the_fault(load, slots, fault):
     skill = load(Blank, {"book.intent": "book it"})
     with pytest.raises((TypeError, ValueError), match=f"test.skill.*{fault}"):
         skill.on("book.intent", slots=slots)
+
+
+def test_free_text_may_hold_the_word_stop(ovos, form):
+    skill = form(Slot("origin", "origin"))
+    assert talk(ovos, "book it", "the bus stop") == ["origin?", "book"]
+    assert skill.heard["origin"] == "the bus stop"
+
+
+def test_ovos_own_cancel_plugin_ends_the_form(ovos, pizza):
+    ovos.say("order a pizza")
+    ovos.bus.emit(ovos.message("ovos.utterance.cancelled"))
+    assert talk(ovos, "large") == [""]
+
+
+def test_conditions_judge_typed_slots_and_again_after_a_correction(ovos, form):
+    files = {"book.intent": "tip {amount} euros", "sure.dialog": "{amount}?"}
+    limit = [("_intent.amount", "<", 100)]
+    form(Slot("amount", "amount", type="number"), files=files, confirm="sure", conditions=limit)
+    said = talk(ovos, "tip 500 euros", "tip fifty euros", "no make it 500", "yes")
+    assert said == ["", "50?", "500?", "Sorry, I can't do that."]

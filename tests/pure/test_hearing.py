@@ -79,6 +79,21 @@ SLOTS = Slots(SPECS, "en-US", {})
         ("boxed", "I'm not sure", {}),
         ("note", "No woman, no cry", {"note": "No woman, no cry"}),
         ("note", "Ham", {"note": "Ham"}),
+        ("note", "call mum tomorrow", {"note": "call mum", "day": TOMORROW}),
+        ("note", "not ham", {}),
+        ("note", "um hold on", {}),
+        ("topping", "I don't want to eat ham", {}),
+        ("count", "one two three four", {}),
+        ("hour", "twenty past nine pm", {"hour": time(21, 20)}),
+        ("hour", "quarter to eight pm", {"hour": time(19, 45)}),
+        ("hour", "ten to five pm", {"hour": time(16, 50)}),
+        ("hour", "nine oh five pm", {"hour": time(21, 5)}),
+        ("wait", "a quarter of an hour", {"wait": timedelta(minutes=15)}),
+        ("wait", "three quarters of an hour", {"wait": timedelta(minutes=45)}),
+        ("wait", "1 hour, 30 minutes", {"wait": timedelta(minutes=90)}),
+        ("wait", "1 hour 15", {"wait": timedelta(minutes=75)}),
+        ("wait", "ten minutes no five minutes", {"wait": timedelta(minutes=5)}),
+        ("wait", "wait a minute", {}),
     ],
 )
 def test_what_an_answer_fills(asked, utterance, values):
@@ -155,3 +170,44 @@ def test_any_text_is_read_without_an_error_and_free_text_was_said(text, slot, st
         read_request(sentence, {slot: sentence.words[-1]}, SLOTS, NOW).values,
     ):
         assert values.get("note") is POINTER or values.get("note", "") in sentence.raw
+
+
+TRIP = Slots(
+    [SlotSpec(name, None, True) for name in ("origin", "goal")],
+    "en-US",
+    {},
+    ["taxi from {origin} to {goal}"],
+    {"taxi", "from", "to"},
+)
+
+
+@pytest.mark.parametrize(
+    ("step", "filled", "utterance", "values"),
+    [
+        (Step.ASK, {}, "from the station to the zoo", {"origin": "the station", "goal": "the zoo"}),
+        (Step.ASK, {}, "to the zoo", {"goal": "the zoo"}),
+        (Step.ASK, {"goal": "x"}, "sorry I have to ask", {"origin": "sorry I have to ask"}),
+        (Step.ASK, {"goal": "x"}, "no, to the zoo", {"goal": "the zoo"}),
+        (Step.CONFIRM, {"goal": "x"}, "no make it the zoo", {"goal": "zoo"}),
+        (Step.CHANGE, {"goal": "x"}, "zoo", {"goal": "zoo"}),
+        (Step.CONFIRM, {"goal": "x", "origin": "y"}, "no make it the zoo", {}),
+    ],
+)
+def test_which_free_text_a_reply_gives(step, filled, utterance, values):
+    form = Form(filled, step=step, slot="origin" if step is Step.ASK else None)
+    assert read_reply(Sentence(utterance), form, TRIP, NOW)[0].values == values
+
+
+@pytest.mark.parametrize(
+    "utterance",
+    ["okay wait", "okay hang on", "okay what is it", "fine forget the thing", "yes with figs"],
+)
+def test_a_yes_with_doubts_confirms_nothing(utterance):
+    assert read_reply(Sentence(utterance), Form(step=Step.CONFIRM), TRIP, NOW)[0].answer is None
+
+
+@pytest.mark.parametrize(
+    "utterance", ["and who is ada", "now shut up", "and play some jazz", "what about the weekend"]
+)
+def test_a_request_is_no_fragment(utterance):
+    assert read_fragment(Sentence(utterance), {"goal": "Faro"}, TRIP, NOW)[0] == {}

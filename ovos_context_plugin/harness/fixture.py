@@ -1,0 +1,29 @@
+"""The ``start_chat`` fixture. pytest loads this in every run, so it imports no OVOS until used."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from .scratch import scratch_environment
+
+
+@pytest.fixture
+def start_chat(
+    tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch
+) -> Iterator[Callable[..., Any]]:
+    """Start an assistant with these skills (folders or classes), and with an empty memory."""
+    running = ExitStack()
+
+    def start(*skills: type | Path | str, **options: Any) -> Any:
+        running.close()  # OVOS allows one at a time
+        for name, value in scratch_environment(tmp_path_factory.mktemp("ovos"), {}).items():
+            monkeypatch.setenv(name, value)
+        from .chat import Chat  # noqa: PLC0415
+
+        return running.enter_context(Chat(*skills, **options))
+
+    with running:
+        yield start

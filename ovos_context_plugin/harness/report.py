@@ -1,0 +1,37 @@
+"""A turn's trace as lines for a person."""
+
+from collections.abc import Mapping
+from typing import Any
+
+_SOURCES = {"said": "said", "earlier": "from earlier"}
+
+
+def summary(trace: Mapping[str, Any]) -> list[str]:
+    """What matched, where each slot came from, and how the context changed."""
+    if not trace:
+        return []
+    stage = f" (context, {trace['stage']} stage)" if trace["stage"] else ""
+    lines = [_row("intent", f"{trace['intent'] or '(none)'}{stage}")]
+    for name, (value, source) in trace["slots"].items():
+        lines.append(_row("slot", f"{name} = {value} ({_SOURCES.get(source, f'from {source}')})"))
+    return lines + [_row(change, f"{key} {state}") for change, key, state in trace["changes"]]
+
+
+def why(trace: Mapping[str, Any]) -> list[str]:
+    """Which intents fit the words, what kept each out, and why the winner won."""
+    if not trace:
+        return []
+    findings = sorted(trace["findings"], key=lambda each: (each[2] is not None, -each[1]))
+    width = max((len(name) for name, _, _ in findings), default=0)
+    lines = [
+        _row(
+            "closed" if refusal else "won" if name == trace["intent"] else "open",
+            f"{name:<{width}}  {confidence:.2f}  {refusal or ''}",
+        )
+        for name, confidence, refusal in findings
+    ]
+    return [*lines, _row("why", trace["reason"])]
+
+
+def _row(label: str, text: str) -> str:
+    return f"  {label:<8}{' '.join(text.splitlines())}".rstrip()
