@@ -29,6 +29,8 @@ setup(
         "jinja2>=3.1.6",
         "click>=8.1",
         "packaging>=22",
+        "langcodes>=3.3",
+        "requests>=2.26",
     ],
     extras_require={
         "padatious": ["ovos-padatious>=1.4.3"],

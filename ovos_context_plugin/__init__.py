@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .dialog.form import Reject
+    from .outward.errors import ServiceError
+    from .outward.frames import Frame
+    from .outward.webhooks import Webhook
     from .skill.decorators import adds_context, intent_handler, removes_context
     from .skill.mixin import ContextMixin
     from .skill.slot import Slot
@@ -12,9 +15,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ContextMixin",
+    "Frame",
     "Reject",
+    "ServiceError",
     "Slot",
     "StorageError",
+    "Webhook",
     "adds_context",
     "intent_handler",
     "removes_context",
@@ -23,9 +29,12 @@ __all__ = [
 # Loaded on first use: OVOS fixes its paths at import, and the command line sets them first.
 _HOMES = {
     "ContextMixin": ".skill.mixin",
+    "Frame": ".outward.frames",
     "Reject": ".dialog.form",
+    "ServiceError": ".outward.errors",
     "Slot": ".skill.slot",
     "StorageError": ".storage.base",
+    "Webhook": ".outward.webhooks",
     "adds_context": ".skill.decorators",
     "intent_handler": ".skill.decorators",
     "removes_context": ".skill.decorators",

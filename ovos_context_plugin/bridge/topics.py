@@ -12,6 +12,7 @@ DECLARE = "ovos.context.declare"
 WRITE = "ovos.context.write"
 ASK = "ovos.context.ask"
 ANSWER = "ovos.context.answer"
+LLM_AUDIT = "ovos.context.llm.audit"
 
 OURS = "ovos_context_plugin"
 """Set in the context of a stock message that this package sent, so that it is not heard back."""

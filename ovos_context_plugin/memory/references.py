@@ -22,6 +22,7 @@ STORES = (
 )
 WRITABLE = ("user", "session")
 MAX_LENGTH = 1000
+QUOTED_LENGTH = 200
 
 REFERENCE = re.compile(r"""\{(\{)?\s*([^\W\d](?:[^{}'"]|'[^']*'|"[^"]*")*)\}(?(1)\})""")
 _PLACEHOLDER = re.compile(r"(\w+)(?:[.\[!:][^|]*)?")
@@ -107,7 +108,7 @@ def reference(source: str) -> Reference:
                 raise ValueError("only attributes, filters and constants may be used")
         run = _SANDBOX.compile_expression(source)
     except (RecursionError, SyntaxError, TemplateError, ValueError) as error:
-        raise ValueError(f"bad reference {source!r:.200}: {error}") from None
+        raise ValueError(f"bad reference {source!r:.{QUOTED_LENGTH}}: {error}") from None
     names = {part.name for part in parts if isinstance(part, nodes.Name)}
     owners = (part.node for part in parts if isinstance(part, nodes.Getattr))
     stores = {owner.name for owner in owners if isinstance(owner, nodes.Name)}

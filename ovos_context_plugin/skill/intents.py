@@ -8,17 +8,17 @@ from typing import Any
 from ovos_bus_client.message import Message
 
 from ..context.gates import GateSpec
-from .attributes import AttributeMethods
 from .decorators import IntentRules
 from .engines import Engines
 from .faults import blaming
+from .outward import OutwardMethods
 from .registry import Registry
 from .resources import Resources
 
 Handler = Callable[..., Any]
 
 
-class IntentMethods(AttributeMethods):
+class IntentMethods(OutwardMethods):
     _engines: Engines
     _registry: Registry
 

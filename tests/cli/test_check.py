@@ -31,7 +31,7 @@ def check(cli, tmp_path):
     return check
 
 
-@pytest.mark.parametrize("name", ["greeting", "people", "tea", "weather"])
+@pytest.mark.parametrize("name", ["explain", "greeting", "people", "tea", "weather"])
 def test_the_examples_are_clean(cli, name):
     result = cli("check", EXAMPLES / name)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "No errors.\n")

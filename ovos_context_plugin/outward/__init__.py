@@ -1,0 +1,1 @@
+"""Everything that talks to another server. Nothing imports this until it is used."""
