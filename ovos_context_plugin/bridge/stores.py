@@ -62,7 +62,7 @@ class Stores:
             "conversation": self._conversation,
             "history": self._history,
             "message_history": self._message_history,
-            "interpretation": lambda name: None,
+            "interpretation": self._interpretation,
             "_intent": self._intent,
         }
         return Scope(stores, lang, stack.local_now(self.message), data or {})
@@ -88,6 +88,13 @@ class Stores:
             "intents": self.recalled["intents"],
             "utterances": [text for _, text in lines],
         }.get(name)
+
+    def _interpretation(self, name: str) -> Any:
+        if self.settings.section.get("moderation") is None:
+            return None
+        from ..outward.moderation import verdict_on  # noqa: PLC0415 - an optional feature
+
+        return verdict_on(self.message, self.settings.section).get(name)
 
     def _message_history(self, name: str) -> str | None:
         if name != "all" or not self.settings.transcript_days:
