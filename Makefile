@@ -25,9 +25,10 @@ lint: $(STACKS:%=.venv/%/ready)
 	.venv/demo/bin/pip install -q -c constraints/stable.txt -e '.[tools]'
 	touch $@
 
-.venv/%/ready: setup.py constraints/%.txt tests/requirements.txt | system-packages
+.venv/%/ready: setup.py constraints/%.txt $(wildcard tests/requirements*.txt) | system-packages
 	$(PYTHON) -m venv .venv/$*
-	.venv/$*/bin/pip install -q -c constraints/$*.txt -r tests/requirements.txt -e '.[tools,padatious,redis]'
+	.venv/$*/bin/pip install -q -c constraints/$*.txt -e '.[tools,padatious,redis]' \
+	  $(addprefix -r ,tests/requirements.txt $(wildcard tests/requirements-$*.txt))
 	touch $@
 
 # Stable's Padatious compiles against FANN; the tests start their own Redis, and draw a graph.

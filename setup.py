@@ -41,6 +41,9 @@ setup(
         "opm.pipeline": [
             f"ovos-context-pipeline-plugin = {PACKAGE}.bridge.pipeline:ContextPipeline"
         ],
+        "opm.agents.memory": [
+            f"ovos-context-memory-plugin = {PACKAGE}.outward.persona:ContextMemory"
+        ],
         "console_scripts": [f"ovos-context = {PACKAGE}.cli.main:main"],
     },
 )

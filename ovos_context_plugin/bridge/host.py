@@ -1,14 +1,16 @@
-"""The plugin's end of its talk with mixin skills."""
+"""The plugin's end of its talk with mixin skills, and with other plugins in core's process."""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, ClassVar
 from uuid import uuid4
+from weakref import ref
 
 from ovos_bus_client.message import Message
 
 from ..context.gates import LiveContext
+from ..context.keys import legacy_prefix
 from ..dialog.state import FORM
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from, texts
@@ -22,6 +24,8 @@ Question = Callable[[dict[str, Any]], Any]
 
 
 class Host:
+    _newest: ClassVar["ref[Host] | None"] = None
+
     def __init__(self, bus: Any, catalog: Catalog, tracker: Tracker, recorder: Recorder) -> None:
         self.clears_on_stop: dict[str, bool] = {}
         """Every loaded mixin skill, and whether "stop" clears its private context."""
@@ -34,8 +38,15 @@ class Host:
         self._bus = bus
         self._catalog = catalog
         self._tracker = tracker
+        self.recorder = recorder
         self._id = uuid4().hex
         self._is_enabled = stack.is_enabled()
+        Host._newest = ref(self)
+
+    @staticmethod
+    def running() -> "Host | None":
+        """The one that core loaded last, if this is core's process."""
+        return Host._newest() if Host._newest else None
 
     @property
     def handlers(self) -> dict[str, Handler]:
@@ -55,6 +66,22 @@ class Host:
             "to": ping and ping.data.get("from"),
         }
         self._bus.emit(topics.envelope(topics.HELLO, data))
+
+    def shared_values(self, session_id: str) -> dict[str, Any]:
+        """The live context that every skill may read, oldest first. A flag is True.
+
+        Only its prefix tells a private key's legacy spelling from a shared key.
+        """
+        entries = self._tracker.readable(session_id) or {}
+        with self._catalog.lock:
+            skill_ids = {*self._catalog.skill_ids, *self.clears_on_stop}
+        skill_ids |= {key.partition(":")[0] for key in entries if ":" in key}
+        prefixes = tuple(legacy_prefix(each).lower() for each in skill_ids)
+        return {
+            key: True if entry.value is None else entry.value
+            for key, entry in entries.items()
+            if ":" not in key and not key.lower().startswith(prefixes)
+        }
 
     def _on_declare(self, message: Message) -> None:
         data, catalog = message.data, self._catalog

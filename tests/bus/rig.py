@@ -53,7 +53,12 @@ class Rig:
             | dict.fromkeys(("dns_primary", "dns_secondary"), "127.0.0.1"),
             **(config or {}),
         }
-        config["intents"] = {"pipeline": self.pipeline, **config.get("intents", {})}
+        config["intents"] = {
+            "pipeline": self.pipeline,
+            # Core loads every installed plugin, and this one comes with a remote persona.
+            "blacklisted_pipelines": ["ovos-persona-pipeline-plugin"],
+            **config.get("intents", {}),
+        }
         self.environment = os.environ | scratch_environment(self.folder, config)
         self.start_bus()
 
