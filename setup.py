@@ -29,6 +29,8 @@ setup(
         "jinja2>=3.1.6",
         "click>=8.1",
         "packaging>=22",
+        "langcodes>=3.3",
+        "requests>=2.26",
     ],
     extras_require={
         "padatious": ["ovos-padatious>=1.4.3"],
@@ -40,6 +42,9 @@ setup(
             f"ovos-context-pipeline-plugin = {PACKAGE}.bridge.pipeline:ContextPipeline"
         ],
         "pytest11": [f"{PACKAGE}.harness.fixture = {PACKAGE}.harness.fixture"],
+        "opm.agents.memory": [
+            f"ovos-context-memory-plugin = {PACKAGE}.outward.persona:ContextMemory"
+        ],
         "console_scripts": [f"ovos-context = {PACKAGE}.cli.main:main"],
     },
 )

@@ -15,6 +15,7 @@ ANSWER = "ovos.context.answer"
 WATCH = "ovos.context.watch"
 SLOTS = "ovos.context.slots"
 TRACE = "ovos.context.trace"
+LLM_AUDIT = "ovos.context.llm.audit"
 
 OURS = "ovos_context_plugin"
 """Set in the context of a stock message that this package sent, so that it is not heard back."""
