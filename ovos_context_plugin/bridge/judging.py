@@ -33,7 +33,10 @@ class Judge:
             or plain_name(intent.name) in intents
         ):
             return "blacklisted in this session"
-        if intent.conditions is None or FORM in (verdict.resumes or ""):
+        if intent.conditions is None:
+            return None
+        # A form has passed its conditions, but each answer is new to the moderator.
+        if FORM in (verdict.resumes or "") and not intent.conditions.reads("interpretation"):
             return None
         from .stores import Stores  # noqa: PLC0415 - Jinja is slow to import, and seldom needed
 

@@ -1,0 +1,67 @@
+"""Skills and a core that only the benchmarks need."""
+
+from threading import Event
+
+from ovos_bus_client import Message, MessageBusClient
+from ovos_plugin_manager.templates.pipeline import IntentHandlerMatch, PipelinePlugin
+from ovos_workshop.decorators import intent_handler as stock_handler
+from ovos_workshop.intents import IntentBuilder
+from ovos_workshop.skills import OVOSSkill
+
+from ovos_context_plugin import ContextMixin, intent_handler
+from tests.bus.roles import core
+from tests.support import EXAMPLES
+
+TEA_FILES = {"resources_dir": str(EXAMPLES / "tea")}
+
+
+class Plain(OVOSSkill):
+    """Has nothing to do with context."""
+
+    def __init__(self, **kwargs):
+        super().__init__(**TEA_FILES, **kwargs)
+
+    def initialize(self):
+        # Or stable's converse poll would add the same half second to both sides.
+        pong = {"skill_id": self.skill_id, "can_handle": False}
+        ping = f"{self.skill_id}.converse.ping"
+        self.add_event(ping, lambda message: self.bus.emit(message.reply("skill.converse.pong", pong)))
+
+    @stock_handler(IntentBuilder("order").require("tea"))
+    def order(self):
+        self.speak("tea")
+
+
+class Hoarder(ContextMixin, OVOSSkill):
+    """Takes "yes" among as many live entries as its room's name says."""
+
+    def __init__(self, **kwargs):
+        super().__init__(**TEA_FILES, **kwargs)
+
+    @intent_handler(IntentBuilder("fill").require("tea"))
+    def fill(self, message):
+        for n in range(int(message.context["session"]["session_id"])):
+            self.set_context(f"key{n}", "value", ttl=3600)
+        self.speak("full")
+
+    @intent_handler(IntentBuilder("yes").require("yes"), requires_context=["key0"])
+    def yes(self):
+        self.speak("yes")
+
+
+class Instant(PipelinePlugin):
+    """The floor for any plugin: it knows the tea dialog by heart."""
+
+    def match(self, utterances, lang, message):
+        name = {"tea": "order", "no": "no_milk"}[utterances[0]]
+        return IntentHandlerMatch(f"tea.example:{name}", {}, "tea.example", utterances[0])
+
+
+if __name__ == "__main__":
+    bus = MessageBusClient()
+    bus.run_in_thread()
+    bus.connected_event.wait()
+    service = core(bus)
+    service.pipeline_plugins["instant"] = Instant(bus)
+    bus.emit(Message("test.ready"))
+    Event().wait()

@@ -1,0 +1,67 @@
+"""Whole turns over a real bus, with core, the skill and the client in separate processes."""
+
+import sys
+from contextlib import ExitStack
+from functools import partial
+from tempfile import mkdtemp
+
+from ovos_context_plugin.bridge.stack import HAS_SPEC
+from ovos_context_plugin.bridge.topics import PLUGIN_ID
+from ovos_context_plugin.harness.assistant import PIPELINE
+from tests.bus.rig import Rig
+from tests.support import EXAMPLES
+
+from . import SCRATCH
+from .measure import medians, report, timed
+
+STOCK = [stage for stage in PIPELINE if PLUGIN_ID not in stage]
+INSTANT = [*PIPELINE[:2], "instant"]
+# The only kind of session in which stock OVOS can hold the dialog.
+ROOM = "kitchen" if HAS_SPEC else "default"
+
+
+def assistant(running, skill, pipeline):
+    unloaded = [] if pipeline is PIPELINE else [PLUGIN_ID]
+    rig = running.enter_context(Rig(mkdtemp(dir=SCRATCH), pipeline))
+    rig.spawn("core", sys.executable, "-m", "tests.bus.roles", "core", *unloaded)
+    rig.client.wait_for("test.ready", rig.logs)
+    rig.start_skills(skill)
+    return rig.client
+
+
+def turn(client, utterance, room=ROOM):
+    def say():
+        assert client.say(utterance, room)
+
+    return timed(say)
+
+
+def follow_up(client):
+    client.say("tea", ROOM)
+    return turn(client, "no")
+
+
+def main():
+    work, tea = "A follow-up turn", EXAMPLES / "tea"
+    with ExitStack() as running:
+        clients = assistant(running, tea, PIPELINE), assistant(running, tea, INSTANT)
+        ours, instant = medians([partial(follow_up, each) for each in clients], 200)
+        report(work, ours, "a plugin that matches at once", instant, 1.15)
+        clients = clients[0], assistant(running, "tests.support:StockTea", STOCK)
+        ours, stock = medians([partial(follow_up, each) for each in clients], 100 if HAS_SPEC else 20)
+        report(work, ours, "stock", stock, 1 if HAS_SPEC else 0.05)
+    with ExitStack() as running:
+        clients = [assistant(running, "benchmarks.roles:Plain", each) for each in (PIPELINE, STOCK)]
+        ours, stock = medians([partial(turn, each, "tea") for each in clients], 400)
+        report("A turn with no context", ours, "without the plugin", stock, 1.05)
+    if not HAS_SPEC:
+        with ExitStack() as running:
+            client, rooms = assistant(running, "benchmarks.roles:Hoarder", PIPELINE), ("1000", "1")
+            for room in rooms:
+                client.say("tea", room)
+            many, one = medians([partial(turn, client, "yes", room) for room in rooms], 200)
+            report("A turn with 1,000 live entries", many, "with 1", one, 3)
+
+
+if __name__ == "__main__":
+    main()
