@@ -1,0 +1,86 @@
+"""Processes die in mid-dialog, and messages come twice, late and out of order."""
+
+import pytest
+
+from ovos_context_plugin.bridge import stack, topics
+from tests.bus.faults import SKILLS, FaultyRig
+
+TEA = [
+    ("bring me some tea", "Coming up. Do you take milk?"),
+    ("yes", "And a spoon of honey?"),
+    ("no", "Here is your tea with milk."),
+]
+PIZZA = [
+    ("order a large pizza", "Which topping?"),
+    ("ham", "How many?"),
+    ("2", "2 large with ham. Shall I order?"),
+    ("yes", "Ordered: 2 large with ham."),
+]
+ROOMS = "default", "hall"
+HANDLER_DONE = "mycroft.skill.handler.complete"
+
+each_dialog = pytest.mark.parametrize("dialog", [TEA, PIZZA], ids=["tea", "pizza"])
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with FaultyRig(tmp_path_factory.mktemp("faults")) as rig:
+        rig.start_core()
+        rig.start_skills(*SKILLS)
+        yield rig
+
+
+@pytest.fixture
+def rig(running):
+    yield running
+    running.release("skills")
+    for room in ROOMS:
+        running.client.send("clear_context", context={"session": {"session_id": room}})
+    running.forget_speech()
+
+
+def talk(rig, turns, rooms=ROOMS):
+    for utterance, reply in turns:
+        assert [rig.client.say(utterance, room) for room in rooms] == [reply] * len(rooms)
+
+
+def unanswered(turns):
+    return [(utterance, "") for utterance, _ in turns]
+
+
+def begin_turn(rig, utterance, room, *also_held):
+    """Return once the handler has run, with its writes and the end of its turn held back."""
+    rig.hold("skills", topics.WRITE, HANDLER_DONE, stack.HANDLED, *also_held)
+    rig.client.utter(utterance, room)
+    rig.wait_until_held(HANDLER_DONE if stack.HAS_SPEC else stack.HANDLED)
+
+
+@each_dialog
+@pytest.mark.parametrize("process", ["skills", "bus"])
+def test_a_dialog_outlives_a_restart_between_turns(rig, dialog, process):
+    talk(rig, dialog[:2])
+    rig.restart(process)
+    talk(rig, dialog[2:])
+
+
+@each_dialog
+@pytest.mark.parametrize("topic", [topics.WRITE, topics.ANSWER, stack.HANDLED])
+def test_an_earlier_dialog_replayed_between_turns_changes_nothing(rig, dialog, topic):
+    known = len(rig.sent(topic))
+    talk(rig, [*TEA, *PIZZA])
+    earlier = rig.sent(topic)[known:]
+    for turn in dialog:
+        talk(rig, [turn])
+        rig.replay(earlier + earlier[::-1])
+        assert rig.forget_speech() == []
+    talk(rig, unanswered(dialog[1:]))
+
+
+def test_writes_that_arrive_backwards_leave_the_newest(rig):
+    """Each order for tea opens the question about milk, and each answer closes it."""
+    for room in ROOMS:
+        talk(rig, TEA[:1], [room])
+        rig.hold("skills", topics.WRITE)
+        talk(rig, [TEA[1], TEA[0]], [room])
+        rig.release("skills", backwards=True)
+        talk(rig, TEA[1:], [room])
