@@ -30,7 +30,7 @@ class Link:
         self._id = uuid4().hex
         self._numbers = count()
         self._lock = Lock()
-        self._plugin_id: str | None = None
+        self._plugins_met: set[str] = set()
         self._has_plugin = Event()
         self._hello_deadline = time.monotonic() + _HELLO_SECONDS
         self._needs_advice = not stack.is_enabled()
@@ -97,8 +97,9 @@ class Link:
         if message.data.get("enabled"):
             self._needs_advice = False
         # A plugin that answers our first ping was there to hear all that we sent after it.
-        heard_us = self._plugin_id is None and message.data.get("to") == self._id
-        is_new, self._plugin_id = plugin_id != self._plugin_id, plugin_id
+        heard_us = not self._plugins_met and message.data.get("to") == self._id
+        is_new = plugin_id not in self._plugins_met
+        self._plugins_met.add(plugin_id)
         self._has_plugin.set()
         if is_new and not heard_us:
             for register_again in list(self.on_new_plugin.values()):

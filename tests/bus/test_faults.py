@@ -84,3 +84,13 @@ def test_writes_that_arrive_backwards_leave_the_newest(rig):
         talk(rig, [TEA[1], TEA[0]], [room])
         rig.release("skills", backwards=True)
         talk(rig, TEA[1:], [room])
+
+
+def test_a_hello_from_a_dead_core_makes_no_skill_register_again(rig):
+    hello = rig.sent(topics.HELLO)[-1:]
+    rig.restart("core")
+    talk(rig, TEA[:2])
+    declared = len(rig.sent(topics.DECLARE))
+    rig.replay(hello)
+    talk(rig, TEA[2:])
+    assert len(rig.sent(topics.DECLARE)) == declared
