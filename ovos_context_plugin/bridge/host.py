@@ -14,6 +14,7 @@ from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from, texts
 from ..storage.base import Owner
 from . import stack, topics
+from .declarers import Declarers, Standing
 from .recorder import Recorder
 from .tap import CONNECTED, Handler, tap_on
 from .tracker import Tracker
@@ -34,6 +35,7 @@ class Host:
         self._bus = bus
         self._catalog = catalog
         self._tracker = tracker
+        self._declarers = Declarers()
         self._id = uuid4().hex
         self._is_enabled = stack.is_enabled()
 
@@ -57,8 +59,19 @@ class Host:
         self._bus.emit(topics.envelope(topics.HELLO, data))
 
     def _on_declare(self, message: Message) -> None:
-        data, catalog = message.data, self._catalog
-        (skill_id,) = texts([data["skill_id"]])
+        data = message.data
+        skill_id, writer = texts([data["skill_id"], data["writer"]])
+        standing = self._declarers.hear(
+            skill_id, writer, int(data["number"]), is_whole="clears_on_stop" in data
+        )
+        if standing is Standing.STALE:
+            return
+        self._declare(skill_id, data)
+        if standing is not Standing.NEXT:
+            self._bus.emit(topics.envelope(topics.REDECLARE, {"skill_id": skill_id}))
+
+    def _declare(self, skill_id: str, data: dict[str, Any]) -> None:
+        catalog = self._catalog
         intents = [intent_from(each) for each in data.get("intents", ())]
         with catalog.lock:
             if "clears_on_stop" in data:  # the skill is starting over

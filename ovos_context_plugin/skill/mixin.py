@@ -7,7 +7,7 @@ from typing import Any
 from ovos_bus_client.message import Message
 from ovos_workshop.skills import OVOSSkill
 
-from ..bridge import stack
+from ..bridge import stack, topics
 from ..bridge.settings import Settings
 from ..bridge.tap import tap_on
 from .engines import Engines
@@ -42,6 +42,7 @@ class ContextMixin(IntentMethods):
         self._engines = Engines(self, super(IntentMethods, self))
         self._registry = Registry(self, self._link, self._engines)
         self._link.on_new_plugin[self.skill_id] = self._register_again
+        tap_on(bus).listen({topics.REDECLARE: self._declare_again})
         self._registry.declare_all()
         if not stack.HAS_SPEC and not hasattr(self, "can_converse"):
             tap_on(bus).listen({f"{self.skill_id}.converse.ping": self._answer_converse_poll})
@@ -73,6 +74,10 @@ class ContextMixin(IntentMethods):
     def _answer_converse_poll(self, _ping: Message) -> None:
         """The older core waits half a second for this answer, which a plain skill never gives."""
         self._link.send("skill.converse.pong", {"skill_id": self.skill_id, "can_handle": False})
+
+    def _declare_again(self, request: Message) -> None:
+        if request.data["skill_id"] == self.skill_id:
+            self._registry.declare_all()
 
     def _register_again(self) -> None:
         """Core has restarted. The plugin matches for this skill until the engines are back."""

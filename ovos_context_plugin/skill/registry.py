@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
+from uuid import uuid4
 
 from ..bridge import topics
 from ..matching.catalog import Catalog
@@ -39,6 +41,7 @@ class Registry:
         self._catalog = Catalog()
         """The skill's own copy, for reading slots."""
         self._lock = self._catalog.lock
+        self._writer, self._numbers = uuid4().hex, count()
 
     @property
     def vocabularies(self) -> dict[str, Vocabulary]:
@@ -148,6 +151,7 @@ class Registry:
             for each in intents
         ]
         data = {"skill_id": self._skill.skill_id, "intents": declarations, **other_changes}
+        data |= {"writer": self._writer, "number": next(self._numbers)}
         self._link.send(topics.DECLARE, data)
 
     def _enabled(self) -> list[Registered]:

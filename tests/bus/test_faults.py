@@ -94,3 +94,10 @@ def test_a_hello_from_a_dead_core_makes_no_skill_register_again(rig):
     rig.replay(hello)
     talk(rig, TEA[2:])
     assert len(rig.sent(topics.DECLARE)) == declared
+
+
+def test_old_declarations_change_nothing(rig):
+    """A skill's first declaration has no intents in it yet."""
+    talk(rig, TEA[:1])
+    rig.replay(rig.sent(topics.DECLARE)[::-1])
+    talk(rig, [*TEA[1:], *PIZZA])
