@@ -8,7 +8,7 @@ from ovos_bus_client.message import Message
 
 from ..dialog.state import FORM, newest_first
 from ..matching.catalog import Catalog
-from . import stack
+from . import stack, topics
 from .tap import Handler
 from .tracker import Tracker
 
@@ -33,8 +33,9 @@ class Offers:
 
     def _on_handled(self, message: Message) -> None:
         with self._tracker.editing(stack.session_id(message)) as conversation:
+            is_over = conversation.is_ended_by(message.context.get(topics.ROUND))
             # One question at a time: the form waits while another skill has one open.
-            is_free = conversation.is_busy and not conversation.is_asking
+            is_free = is_over and not conversation.is_asking
             entries = conversation.store.live(time.time()) if is_free else {}
         for _, name, form in newest_first(FORM, entries):
             if intent := self._catalog.intents.get(name):

@@ -16,6 +16,8 @@ ANSWER = "ovos.context.answer"
 
 OURS = "ovos_context_plugin"
 """Set in the context of a stock message that this package sent, so that it is not heard back."""
+ROUND = "ovos_context_round"
+"""In an utterance's context, from where OVOS copies it: which turn a later message belongs to."""
 NOTE = "ovos_context_note"
 """In a match's data: what the plugin tells the mixin about it. Handlers never see this."""
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from threading import RLock
 from typing import Any
+from uuid import uuid4
 
 from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
@@ -60,6 +61,7 @@ class Tracker:
                 conversation.store.charge(news)
             else:  # core was handed the utterance directly
                 _begin_turn(conversation, message, view)
+            conversation.round_id = message.context[topics.ROUND] = uuid4().hex
             return conversation.store.in_turn(now)
 
     def preview_round(self, message: Message) -> dict[str, Entry]:
@@ -91,7 +93,7 @@ class Tracker:
         session_id = stack.session_id(message)
         shown = views.read(stack.carrier(message)) if stack.is_carried(session_id) else {}
         with self.editing(session_id) as conversation:
-            conversation.end_turn(shown)
+            conversation.end_turn(shown, message.context.get(topics.ROUND))
 
     def _on_write(self, message: Message) -> None:
         write, now = Write.from_wire(message.data), time.time()

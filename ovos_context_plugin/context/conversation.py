@@ -25,6 +25,7 @@ class Conversation:
         "history",
         "is_asking",
         "is_busy",
+        "round_id",
         "store",
         "unmatched",
         "written",
@@ -37,6 +38,8 @@ class Conversation:
         self.is_busy = False
         self.is_asking = False
         """Whether the last thing said in this turn was a question."""
+        self.round_id: str | None = None
+        """Marks the messages of the last turn that reached the matcher, until it ends."""
         self.unmatched = 0
         """Turns that have begun but have not reached the matcher."""
         self.written: set[str] = set()
@@ -62,9 +65,15 @@ class Conversation:
         self.written.clear()
         self.is_busy, self.is_asking = True, False
 
-    def end_turn(self, shown: View) -> None:
+    def is_ended_by(self, round_id: object) -> bool:
+        """A turn that another plugin claimed first has no mark."""
+        return self.is_busy and round_id in (None, self.round_id)
+
+    def end_turn(self, shown: View, round_id: object = None) -> None:
+        """The client is shown a session even by the repeated or late end of an earlier turn."""
         self._shown = shown
-        self.is_busy = False
+        if self.is_ended_by(round_id):
+            self.is_busy, self.round_id = False, None
 
     def news_in(self, view: View) -> dict[str, Entry]:
         """The entries of `view` that reached it by a route this conversation has not seen."""

@@ -86,6 +86,18 @@ def test_writes_that_arrive_backwards_leave_the_newest(rig):
         talk(rig, TEA[1:], [room])
 
 
+@pytest.mark.parametrize("room", ROOMS)
+def test_the_end_of_an_earlier_turn_does_not_end_this_one(rig, room):
+    talk(rig, PIZZA[:1], [room])
+    earlier = rig.sent(stack.HANDLED)[-1:]
+    begin_turn(rig, "ham", room, *stack.SPEAK)
+    rig.replay(earlier)
+    assert rig.forget_speech() == []
+    rig.release("skills")
+    assert list(iter(rig.client.rooms[room].get, None)) == ["How many?"]
+    talk(rig, PIZZA[2:], [room])
+
+
 def test_a_hello_from_a_dead_core_makes_no_skill_register_again(rig):
     hello = rig.sent(topics.HELLO)[-1:]
     rig.restart("core")
