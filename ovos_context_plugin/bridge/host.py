@@ -16,6 +16,7 @@ from ..storage.base import Owner
 from . import stack, topics
 from .declarers import Declarers, Standing
 from .recorder import Recorder
+from .recovery import Recovery
 from .tap import CONNECTED, Handler, tap_on
 from .tracker import Tracker
 
@@ -23,7 +24,9 @@ Question = Callable[[dict[str, Any]], Any]
 
 
 class Host:
-    def __init__(self, bus: Any, catalog: Catalog, tracker: Tracker, recorder: Recorder) -> None:
+    def __init__(
+        self, bus: Any, catalog: Catalog, tracker: Tracker, recorder: Recorder, recovery: Recovery
+    ) -> None:
         self.clears_on_stop: dict[str, bool] = {}
         """Every loaded mixin skill, and whether "stop" clears its private context."""
         self._questions: dict[str, Question] = {
@@ -35,6 +38,7 @@ class Host:
         self._bus = bus
         self._catalog = catalog
         self._tracker = tracker
+        self._recovery = recovery
         self._declarers = Declarers()
         self._id = uuid4().hex
         self._is_enabled = stack.is_enabled()
@@ -67,6 +71,8 @@ class Host:
         if standing is Standing.STALE:
             return
         self._declare(skill_id, data)
+        if standing is Standing.NEW_WRITER:
+            self._recovery.end_cut_turns(f"{skill_id}:")
         if standing is not Standing.NEXT:
             self._bus.emit(topics.envelope(topics.REDECLARE, {"skill_id": skill_id}))
 

@@ -23,6 +23,7 @@ from .host import Host
 from .judging import Judge
 from .offers import Offers
 from .recorder import Recorder
+from .recovery import Recovery
 from .registrations import Registrations
 from .settings import Settings
 from .stock_writes import StockWrites
@@ -53,12 +54,14 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         self.tracker = Tracker()
         self._settings = Settings(config)
         self.recorder = Recorder(self.tracker, self._settings)
-        self._host = Host(self.bus, self.catalog, self.tracker, self.recorder)
+        recovery = Recovery(self.tracker)
+        self._host = Host(self.bus, self.catalog, self.tracker, self.recorder, recovery)
         self._registrations = Registrations(self.bus, self.catalog, self._host.clears_on_stop)
         stock_writes = StockWrites(self.tracker, self.catalog.has_skill)
         offers = Offers(self.bus, self.catalog, self.tracker)
         self._listeners = (
             offers,
+            recovery,
             self.tracker,
             self.recorder,
             stock_writes,

@@ -46,6 +46,10 @@ class Tracker:
             finally:
                 self.conversations.settle(session_id)
 
+    def busy_sessions(self) -> list[str]:
+        with self._lock:
+            return self.conversations.busy_ids()
+
     def echo_horizon(self, now: float) -> float:
         """The latest expiry that core's copy of a legacy write made `now` can have."""
         return now + self.lifetime + _CORE_DELAY if self.lifetime > 0 else float("inf")

@@ -154,6 +154,9 @@ class Conversations:
             idle_id, _ = self._by_id.popitem(last=False)
             self._total -= self._sizes.pop(idle_id, 0)
 
+    def busy_ids(self) -> list[str]:
+        return [session_id for session_id, each in self._by_id.items() if each.is_busy]
+
     def __iter__(self) -> Iterator[Conversation]:
         return iter(self._by_id.values())
 

@@ -64,6 +64,19 @@ def test_a_dialog_outlives_a_restart_between_turns(rig, dialog, process):
 
 
 @each_dialog
+@pytest.mark.parametrize("process", ["skills", "bus"])
+def test_a_turn_cut_short_ends_its_dialog(rig, dialog, process):
+    """The user has heard the next question, so the last one must not take the answer."""
+    talk(rig, dialog[:1])
+    for room in ROOMS:
+        begin_turn(rig, dialog[1][0], room)
+        assert rig.forget_speech() == [dialog[1][1]]
+    rig.restart(process)
+    talk(rig, unanswered(dialog[2:]))
+    talk(rig, dialog)
+
+
+@each_dialog
 @pytest.mark.parametrize("topic", [topics.WRITE, topics.ANSWER, stack.HANDLED])
 def test_an_earlier_dialog_replayed_between_turns_changes_nothing(rig, dialog, topic):
     known = len(rig.sent(topic))
