@@ -64,6 +64,15 @@ def test_a_dialog_outlives_a_restart_between_turns(rig, dialog, process):
 
 
 @each_dialog
+def test_a_restart_of_core_ends_a_dialog_unless_the_client_carries_it(rig, dialog):
+    talk(rig, dialog[:2])
+    rig.restart("core")
+    for room in ROOMS:
+        talk(rig, dialog[2:] if stack.is_carried(room) else unanswered(dialog[2:]), [room])
+    talk(rig, dialog)
+
+
+@each_dialog
 @pytest.mark.parametrize("process", ["skills", "bus"])
 def test_a_turn_cut_short_ends_its_dialog(rig, dialog, process):
     """The user has heard the next question, so the last one must not take the answer."""
