@@ -106,8 +106,11 @@ class Registry:
         self.declare_all()
 
     def declare_all(self) -> None:
+        # Numbered first: a change that this misses, made on another thread, then outranks it.
+        number = next(self._numbers)
         vocabularies = list(self.vocabularies.items())
         self._declare(
+            number,
             self._enabled(),
             clears_on_stop=self._skill.clear_context_on_stop,
             phrases=[
@@ -127,9 +130,10 @@ class Registry:
             self.declare_all()
 
     def _update(self, intents: list[Registered], **other_changes: Any) -> None:
-        self._declare(self._hand_over(intents), **other_changes)
+        self._hand_over(intents)
+        self._declare(next(self._numbers), intents, **other_changes)
 
-    def _hand_over(self, intents: list[Registered]) -> list[Registered]:
+    def _hand_over(self, intents: list[Registered]) -> None:
         """Give the engines what they can match rightly. They would ignore a gate."""
         for registered in intents:
             rules = registered.rules
@@ -139,9 +143,8 @@ class Registry:
             if not is_gated and not registered.with_engines:
                 self._engines.add(rules, registered.declaration)
                 registered.with_engines = True
-        return intents
 
-    def _declare(self, intents: list[Registered], **other_changes: Any) -> None:
+    def _declare(self, number: int, intents: list[Registered], **other_changes: Any) -> None:
         declarations = [
             {
                 **each.declaration,
@@ -151,7 +154,7 @@ class Registry:
             for each in intents
         ]
         data = {"skill_id": self._skill.skill_id, "intents": declarations, **other_changes}
-        data |= {"writer": self._writer, "number": next(self._numbers)}
+        data |= {"writer": self._writer, "number": number}
         self._link.send(topics.DECLARE, data)
 
     def _enabled(self) -> list[Registered]:

@@ -45,3 +45,15 @@ def test_a_late_declaration_from_a_process_that_is_gone_is_undone(ovos, skill, m
     skill.on("yes.intent", requires_context=["asked"])
     ovos.bus.emit(topics.envelope(topics.DECLARE, empty.data | {"writer": "gone"}))
     assert ovos.say("yes").said == "yes"
+
+
+def test_an_intent_added_while_all_are_being_declared_is_kept(ovos, skill, monkeypatch):
+    def enabled_until_now():
+        monkeypatch.undo()
+        enabled = skill._registry._enabled()
+        skill.on("yes.intent", requires_context=["asked"])
+        return enabled
+
+    monkeypatch.setattr(skill._registry, "_enabled", enabled_until_now)
+    skill._registry.declare_all()
+    assert ovos.say("yes").said == "yes"
