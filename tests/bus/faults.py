@@ -48,6 +48,9 @@ class FaultyRig(Rig):
     def release(self, role, backwards=False):
         self._order(f"test.{role}.release", {"backwards": backwards})
 
+    def lose(self, role):
+        self._order(f"test.{role}.lose", {})
+
     def sent(self, topic):
         self.settle()
         return [frame for frame in self.frames if frame["type"] == topic]
@@ -71,6 +74,9 @@ class FaultyRig(Rig):
             self.frames.append(json.loads(self._wire.recv()))
             if is_last(self.frames[-1]):
                 return
+
+    def rest_of_turn(self, room):
+        return list(iter(partial(self.client.rooms[room].get, timeout=PATIENCE), None))
 
     def forget_speech(self):
         """Start the client's next turn clean, and return the lines that it had not read."""

@@ -17,6 +17,7 @@ class Meddler(MessageBusClient):
         super().__init__()
         self.on(f"test.{role}.hold", self._hold)
         self.on(f"test.{role}.release", self._release)
+        self.on(f"test.{role}.lose", self._lose)
         self.on("reconnecting", self._take_held)  # lost with the connection
         self.on(f"test.{role}.ping", lambda ping: self.emit(Message(f"test.{role}.pong")))
 
@@ -35,6 +36,10 @@ class Meddler(MessageBusClient):
         held = self._take_held()
         for message in reversed(held) if order.data["backwards"] else held:
             self.emit(message)
+        self.emit(Message("test.done"))
+
+    def _lose(self, _order):
+        self._take_held()
         self.emit(Message("test.done"))
 
     def _take_held(self):

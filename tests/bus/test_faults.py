@@ -33,7 +33,8 @@ def running(tmp_path_factory):
 @pytest.fixture
 def rig(running):
     yield running
-    running.release("skills")
+    running.lose("skills")
+    running.lose("core")
     for room in ROOMS:
         running.client.send("clear_context", context={"session": {"session_id": room}})
     running.forget_speech()
@@ -86,7 +87,21 @@ def test_a_turn_cut_short_ends_its_dialog(rig, dialog, process):
 
 
 @each_dialog
-@pytest.mark.parametrize("topic", [topics.WRITE, topics.ANSWER, stack.HANDLED])
+def test_a_turn_that_core_dies_in_ends_its_dialog(rig, dialog):
+    """A client that carries its session still has the last one shown, and is a turn behind."""
+    talk(rig, dialog[:1])
+    for room in ROOMS:
+        begin_turn(rig, dialog[1][0], room)
+    rig.lose("skills")
+    rig.restart("core")
+    rig.forget_speech()
+    for room in ROOMS:
+        talk(rig, dialog[1:] if stack.is_carried(room) else unanswered(dialog[1:]), [room])
+    talk(rig, dialog)
+
+
+@each_dialog
+@pytest.mark.parametrize("topic", [topics.WRITE, stack.HANDLED])
 def test_an_earlier_dialog_replayed_between_turns_changes_nothing(rig, dialog, topic):
     known = len(rig.sent(topic))
     talk(rig, [*TEA, *PIZZA])
@@ -116,8 +131,22 @@ def test_the_end_of_an_earlier_turn_does_not_end_this_one(rig, room):
     rig.replay(earlier)
     assert rig.forget_speech() == []
     rig.release("skills")
-    assert list(iter(rig.client.rooms[room].get, None)) == ["How many?"]
+    assert rig.rest_of_turn(room) == ["How many?"]
     talk(rig, PIZZA[2:], [room])
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_skill_waits_for_the_answer_to_its_own_question(rig, room):
+    """The last handler asks the plugin about milk."""
+    talk(rig, TEA, [room])
+    with_milk = rig.sent(topics.ANSWER)[-1:]
+    talk(rig, [TEA[0], ("no", "And a spoon of honey?")], [room])
+    rig.hold("core", topics.ANSWER)
+    rig.client.utter("no", room)
+    rig.wait_until_held(topics.ANSWER)
+    rig.replay(with_milk)
+    rig.release("core")
+    assert rig.rest_of_turn(room) == ["Here is your tea, plain."]
 
 
 def test_a_hello_from_a_dead_core_makes_no_skill_register_again(rig):
