@@ -2,6 +2,8 @@
 PYTHON ?= python3
 STACKS := stable alpha
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+# Not on alpha, where it would move pyee and json-database; its tests run wherever it is installed.
+HIVEMIND_stable := hivemind-core
 
 .PHONY: demo test lint $(STACKS:%=test-%) system-packages
 .SECONDARY:
@@ -27,7 +29,7 @@ lint: $(STACKS:%=.venv/%/ready)
 
 .venv/%/ready: setup.py constraints/%.txt tests/requirements.txt | system-packages
 	$(PYTHON) -m venv .venv/$*
-	.venv/$*/bin/pip install -q -c constraints/$*.txt -r tests/requirements.txt -e '.[tools,padatious,redis]'
+	.venv/$*/bin/pip install -q -c constraints/$*.txt -r tests/requirements.txt $(HIVEMIND_$*) -e '.[tools,padatious,redis]'
 	touch $@
 
 # Stable's Padatious compiles against FANN; the tests start their own Redis, and draw a graph.
