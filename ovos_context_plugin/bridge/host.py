@@ -16,7 +16,9 @@ from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from, texts
 from ..storage.base import Owner
 from . import stack, topics
+from .declarers import Declarers, Standing
 from .recorder import Recorder
+from .recovery import Recovery
 from .tap import CONNECTED, Handler, tap_on
 from .tracker import Tracker
 
@@ -26,7 +28,9 @@ Question = Callable[[dict[str, Any]], Any]
 class Host:
     _newest: ClassVar["ref[Host] | None"] = None
 
-    def __init__(self, bus: Any, catalog: Catalog, tracker: Tracker, recorder: Recorder) -> None:
+    def __init__(
+        self, bus: Any, catalog: Catalog, tracker: Tracker, recorder: Recorder, recovery: Recovery
+    ) -> None:
         self.clears_on_stop: dict[str, bool] = {}
         """Every loaded mixin skill, and whether "stop" clears its private context."""
         self._questions: dict[str, Question] = {
@@ -39,6 +43,8 @@ class Host:
         self._catalog = catalog
         self._tracker = tracker
         self.recorder = recorder
+        self._recovery = recovery
+        self._declarers = Declarers()
         self._id = uuid4().hex
         self._is_enabled = stack.is_enabled()
         Host._newest = ref(self)
@@ -84,8 +90,21 @@ class Host:
         }
 
     def _on_declare(self, message: Message) -> None:
-        data, catalog = message.data, self._catalog
-        (skill_id,) = texts([data["skill_id"]])
+        data = message.data
+        skill_id, writer = texts([data["skill_id"], data["writer"]])
+        standing = self._declarers.hear(
+            skill_id, writer, int(data["number"]), is_whole="clears_on_stop" in data
+        )
+        if standing is Standing.STALE:
+            return
+        self._declare(skill_id, data)
+        if standing is Standing.NEW_WRITER:
+            self._recovery.end_cut_turns(f"{skill_id}:")
+        if standing is not Standing.NEXT:
+            self._bus.emit(topics.envelope(topics.REDECLARE, {"skill_id": skill_id}))
+
+    def _declare(self, skill_id: str, data: dict[str, Any]) -> None:
+        catalog = self._catalog
         intents = [intent_from(each) for each in data.get("intents", ())]
         with catalog.lock:
             if "clears_on_stop" in data:  # the skill is starting over

@@ -1,0 +1,166 @@
+"""Processes die in mid-dialog, and messages come twice, late and out of order."""
+
+import pytest
+
+from ovos_context_plugin.bridge import stack, topics
+from tests.bus.faults import SKILLS, FaultyRig
+
+TEA = [
+    ("bring me some tea", "Coming up. Do you take milk?"),
+    ("yes", "And a spoon of honey?"),
+    ("no", "Here is your tea with milk."),
+]
+PIZZA = [
+    ("order a large pizza", "Which topping?"),
+    ("ham", "How many?"),
+    ("2", "2 large with ham. Shall I order?"),
+    ("yes", "Ordered: 2 large with ham."),
+]
+ROOMS = "default", "hall"
+HANDLER_DONE = "mycroft.skill.handler.complete"
+
+each_dialog = pytest.mark.parametrize("dialog", [TEA, PIZZA], ids=["tea", "pizza"])
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with FaultyRig(tmp_path_factory.mktemp("faults")) as rig:
+        rig.start_core()
+        rig.start_skills(*SKILLS)
+        yield rig
+
+
+@pytest.fixture
+def rig(running):
+    yield running
+    running.lose("skills")
+    running.lose("core")
+    for room in ROOMS:
+        running.client.send("clear_context", context={"session": {"session_id": room}})
+    running.forget_speech()
+
+
+def talk(rig, turns, rooms=ROOMS):
+    for utterance, reply in turns:
+        assert [rig.client.say(utterance, room) for room in rooms] == [reply] * len(rooms)
+
+
+def unanswered(turns):
+    return [(utterance, "") for utterance, _ in turns]
+
+
+def begin_turn(rig, utterance, room, *also_held):
+    """Return once the handler has run, with its writes and the end of its turn held back."""
+    rig.hold("skills", topics.WRITE, HANDLER_DONE, stack.HANDLED, *also_held)
+    rig.client.utter(utterance, room)
+    rig.wait_until_held(HANDLER_DONE if stack.HAS_SPEC else stack.HANDLED)
+
+
+@each_dialog
+@pytest.mark.parametrize("process", ["skills", "bus"])
+def test_a_dialog_outlives_a_restart_between_turns(rig, dialog, process):
+    talk(rig, dialog[:2])
+    rig.restart(process)
+    talk(rig, dialog[2:])
+
+
+@each_dialog
+def test_a_restart_of_core_ends_a_dialog_unless_the_client_carries_it(rig, dialog):
+    talk(rig, dialog[:2])
+    rig.restart("core")
+    for room in ROOMS:
+        talk(rig, dialog[2:] if stack.is_carried(room) else unanswered(dialog[2:]), [room])
+    talk(rig, dialog)
+
+
+@each_dialog
+@pytest.mark.parametrize("process", ["skills", "bus"])
+def test_a_turn_cut_short_ends_its_dialog(rig, dialog, process):
+    """The user has heard the next question, so the last one must not take the answer."""
+    talk(rig, dialog[:1])
+    for room in ROOMS:
+        begin_turn(rig, dialog[1][0], room)
+        assert rig.forget_speech() == [dialog[1][1]]
+    rig.restart(process)
+    talk(rig, unanswered(dialog[2:]))
+    talk(rig, dialog)
+
+
+@each_dialog
+def test_a_turn_that_core_dies_in_ends_its_dialog(rig, dialog):
+    """A client that carries its session still has the last one shown, and is a turn behind."""
+    talk(rig, dialog[:1])
+    for room in ROOMS:
+        begin_turn(rig, dialog[1][0], room)
+    rig.lose("skills")
+    rig.restart("core")
+    rig.forget_speech()
+    for room in ROOMS:
+        talk(rig, dialog[1:] if stack.is_carried(room) else unanswered(dialog[1:]), [room])
+    talk(rig, dialog)
+
+
+@each_dialog
+@pytest.mark.parametrize("topic", [topics.WRITE, stack.HANDLED])
+def test_an_earlier_dialog_replayed_between_turns_changes_nothing(rig, dialog, topic):
+    known = len(rig.sent(topic))
+    talk(rig, [*TEA, *PIZZA])
+    earlier = rig.sent(topic)[known:]
+    for turn in dialog:
+        talk(rig, [turn])
+        rig.replay(earlier + earlier[::-1])
+        assert rig.forget_speech() == []
+    talk(rig, unanswered(dialog[1:]))
+
+
+def test_writes_that_arrive_backwards_leave_the_newest(rig):
+    """Each order for tea opens the question about milk, and each answer closes it."""
+    for room in ROOMS:
+        talk(rig, TEA[:1], [room])
+        rig.hold("skills", topics.WRITE)
+        talk(rig, [TEA[1], TEA[0]], [room])
+        rig.release("skills", backwards=True)
+        talk(rig, TEA[1:], [room])
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_the_end_of_an_earlier_turn_does_not_end_this_one(rig, room):
+    talk(rig, PIZZA[:1], [room])
+    earlier = rig.sent(stack.HANDLED)[-1:]
+    begin_turn(rig, "ham", room, *stack.SPEAK)
+    rig.replay(earlier)
+    assert rig.forget_speech() == []
+    rig.release("skills")
+    assert rig.rest_of_turn(room) == ["How many?"]
+    talk(rig, PIZZA[2:], [room])
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_skill_waits_for_the_answer_to_its_own_question(rig, room):
+    """The last handler asks the plugin about milk."""
+    talk(rig, TEA, [room])
+    with_milk = rig.sent(topics.ANSWER)[-1:]
+    talk(rig, [TEA[0], ("no", "And a spoon of honey?")], [room])
+    rig.hold("core", topics.ANSWER)
+    rig.client.utter("no", room)
+    rig.wait_until_held(topics.ANSWER)
+    rig.replay(with_milk)
+    rig.release("core")
+    assert rig.rest_of_turn(room) == ["Here is your tea, plain."]
+
+
+def test_a_hello_from_a_dead_core_makes_no_skill_register_again(rig):
+    hello = rig.sent(topics.HELLO)[-1:]
+    rig.restart("core")
+    talk(rig, TEA[:2])
+    declared = len(rig.sent(topics.DECLARE))
+    rig.replay(hello)
+    talk(rig, TEA[2:])
+    assert len(rig.sent(topics.DECLARE)) == declared
+
+
+def test_old_declarations_change_nothing(rig):
+    """A skill's first declaration has no intents in it yet."""
+    talk(rig, TEA[:1])
+    rig.replay(rig.sent(topics.DECLARE)[::-1])
+    talk(rig, [*TEA[1:], *PIZZA])
