@@ -3,7 +3,7 @@ PYTHON ?= python3
 STACKS := stable alpha
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test lint $(STACKS:%=test-%) system-packages
+.PHONY: demo test lint bench $(STACKS:%=test-%) system-packages
 .SECONDARY:
 
 demo: .venv/demo/ready
@@ -19,6 +19,13 @@ lint: $(STACKS:%=.venv/%/ready)
 	.venv/stable/bin/ruff check .
 	.venv/stable/bin/ruff format --check .
 	.venv/stable/bin/mypy
+
+bench: $(STACKS:%=.venv/%/ready)
+	for stack in $(STACKS); do \
+	  .venv/$$stack/bin/pip install -q -c constraints/$$stack.txt -r benchmarks/requirements.txt; \
+	done
+	.venv/stable/bin/python benchmarks/publish.py $(STACKS)
+	for stack in $(STACKS); do .venv/$$stack/bin/python -m benchmarks.load || exit 1; done
 
 .venv/demo/ready: setup.py constraints/stable.txt
 	$(PYTHON) -m venv .venv/demo

@@ -1,5 +1,6 @@
 """Benchmarks. Importing this points OVOS at scratch folders, so it must come first."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,4 +8,6 @@ from ovos_context_plugin.harness.scratch import use_scratch
 
 _SCRATCH = TemporaryDirectory(ignore_cleanup_errors=True)
 SCRATCH = Path(_SCRATCH.name)
-use_scratch(SCRATCH)
+if not os.environ.get("OVOS_CONTEXT_BENCHMARK"):  # a process that a rig started has its own
+    os.environ["OVOS_CONTEXT_BENCHMARK"] = "1"
+    use_scratch(SCRATCH)

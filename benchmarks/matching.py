@@ -1,15 +1,16 @@
 """One gated "yes" among many gated intents, and one value among many listed ones."""
 
+import itertools
 import random
 import string
 from datetime import datetime
 from functools import partial
 
 import hassil
-from ovos_adapt.engine import IntentDeterminationEngine
 from ovos_adapt.intent import IntentBuilder
+from ovos_adapt.opm import AdaptPipeline
 from ovos_bus_client.message import Message
-from ovos_bus_client.session import IntentContextManager
+from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
 
 from ovos_context_plugin.bridge.pipeline import ContextPipeline
@@ -24,46 +25,50 @@ from .measure import medians, report, timed
 
 
 def ours(count):
-    plugin = ContextPipeline(FakeBus())
+    plugin, session = ContextPipeline(FakeBus()), Session("default").serialize()
     plugin.catalog.add_phrases("skill", "en-US", "yes", {"yes": "yes"})
     for n in range(count):
         gated = {"name": f"skill:i{n}", "required": ["yes"], "requires_context": [f"asked{n}"]}
         plugin.catalog.add(intent_from(gated))
     with plugin.tracker.editing("default") as conversation:
         conversation.write("skill:asked7", Entry(), 0)
+    return all_tiers(plugin, session)
+
+
+def all_tiers(plugin, session):
+    turns = itertools.count()
 
     def match():
-        message = Message("recognizer_loop:utterance", {"utterances": ["yes"]})
-        for stage in plugin.match_high, plugin.match_medium, plugin.match_low:
-            assert stage(["yes"], "en-US", message).match_type == "skill:i7"
-
-    return match
-
-
-def with_hassil(count):
-    data = {
-        f"i{n}": {"data": [{"sentences": ["yes"], "requires_context": {"asked": f"q{n}"}}]}
-        for n in range(count)
-    }
-    intents = hassil.Intents.from_dict({"language": "en", "intents": data})
-
-    def match():
-        found = hassil.recognize_best("yes", intents, intent_context={"asked": "q7"})
-        assert found.intent.name == "i7"
+        data = {"utterances": ["yes"], "turn": next(turns)}  # Adapt caches a repeated message
+        message = Message("recognizer_loop:utterance", data, {"session": session})
+        found = [
+            stage(["yes"], "en-US", message)
+            for stage in (plugin.match_high, plugin.match_medium, plugin.match_low)
+        ]
+        assert found[-1].match_type == "skill:i7"
 
     return match
 
 
 def with_adapt(count):
-    engine, context = IntentDeterminationEngine(), IntentContextManager(timeout=3600)
-    engine.register_entity("yes", "Yes")
+    plugin, session = AdaptPipeline(FakeBus()), Session("kitchen")
+    plugin.register_vocabulary("yes", "Yes", None, None, "en-US")
     for n in range(count):
-        engine.register_intent_parser(IntentBuilder(f"i{n}").require("Yes").require(f"Q{n}").build())
-    context.inject_context({"key": "q", "match": "q", "data": [("q", "Q7")], "confidence": 1.0})
+        plugin.register_intent(IntentBuilder(f"skill:i{n}").require("Yes").require(f"Q{n}").build())
+    entity = {"key": "q", "match": "q", "data": [("q", "Q7")], "confidence": 1.0, "origin": ""}
+    session.context.inject_context(entity)
+    return all_tiers(plugin, session.serialize())
+
+
+def with_hassil(count, gate):
+    data = {
+        f"i{n}": {"data": [{"sentences": ["yes"], "requires_context": gate(n)}]}
+        for n in range(count)
+    }
+    intents = hassil.Intents.from_dict({"language": "en", "intents": data})
 
     def match():
-        found = engine.determine_intent("yes", 100, include_tags=True, context_manager=context)
-        assert max(found, key=lambda each: each["confidence"])["intent_type"] == "i7"
+        assert hassil.recognize_best("yes", intents, intent_context=gate(7)).intent.name == "i7"
 
     return match
 
@@ -82,11 +87,16 @@ def answer_among(count):
 
 
 def main():
-    rivals = ours(1000), ours(10), with_hassil(1000), with_adapt(1000)
-    many, few, by_hassil, by_adapt = medians([partial(timed, each) for each in rivals], 200)
+    peers = {
+        "hassil": with_hassil(1000, lambda n: {f"asked{n}": "yes"}),
+        "hassil, all gates on one key": with_hassil(1000, lambda n: {"asked": f"q{n}"}),
+        "stock Adapt": with_adapt(1000),
+    }
+    rivals = ours(1000), ours(10), *peers.values()
+    many, few, *by_peers = medians([partial(timed, each, 20) for each in rivals], 30)
     work = "A gated follow-up among 1,000 intents"
-    report(work, many, "hassil", by_hassil, 0.1)
-    report(work, many, "stock Adapt", by_adapt, 0.1)
+    for peer, time in zip(peers, by_peers, strict=True):
+        report(work, many, peer, time, 0.1)
     report(work, many, "among 10", few, 1.5)
     many, few = medians([partial(timed, answer_among(count)) for count in (10_000, 100)], 200)
     report("An answer among 10,000 listed values", many, "among 100", few, 3)

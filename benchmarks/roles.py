@@ -1,5 +1,6 @@
 """Skills and a core that only the benchmarks need."""
 
+import sys
 from threading import Event
 
 from ovos_bus_client import Message, MessageBusClient
@@ -9,6 +10,7 @@ from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 
 from ovos_context_plugin import ContextMixin, intent_handler
+from ovos_context_plugin.bridge.topics import PLUGIN_ID
 from tests.bus.roles import core
 from tests.support import EXAMPLES
 
@@ -25,7 +27,9 @@ class Plain(OVOSSkill):
         # Or stable's converse poll would add the same half second to both sides.
         pong = {"skill_id": self.skill_id, "can_handle": False}
         ping = f"{self.skill_id}.converse.ping"
-        self.add_event(ping, lambda message: self.bus.emit(message.reply("skill.converse.pong", pong)))
+        self.add_event(
+            ping, lambda message: self.bus.emit(message.reply("skill.converse.pong", pong))
+        )
 
     @stock_handler(IntentBuilder("order").require("tea"))
     def order(self):
@@ -62,6 +66,10 @@ if __name__ == "__main__":
     bus.run_in_thread()
     bus.connected_event.wait()
     service = core(bus)
+    if f"{PLUGIN_ID}-high" not in sys.argv:
+        service.pipeline_plugins.pop(PLUGIN_ID).shutdown()
+    if f"{PLUGIN_ID}-high" not in sys.argv and "instant" not in sys.argv:
+        bus.client.on_data = None  # stock OVOS has no tap
     service.pipeline_plugins["instant"] = Instant(bus)
     bus.emit(Message("test.ready"))
     Event().wait()

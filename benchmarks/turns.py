@@ -5,14 +5,15 @@ from contextlib import ExitStack
 from functools import partial
 from tempfile import mkdtemp
 
-from ovos_context_plugin.bridge.stack import HAS_SPEC
+from ovos_context_plugin.bridge.stack import HAS_SPEC, UTTERANCE
 from ovos_context_plugin.bridge.topics import PLUGIN_ID
-from ovos_context_plugin.harness.assistant import PIPELINE
+from ovos_context_plugin.harness.assistant import PIPELINE, Assistant
 from tests.bus.rig import Rig
 from tests.support import EXAMPLES
 
 from . import SCRATCH
 from .measure import medians, report, timed
+from .roles import Plain
 
 STOCK = [stage for stage in PIPELINE if PLUGIN_ID not in stage]
 INSTANT = [*PIPELINE[:2], "instant"]
@@ -21,9 +22,8 @@ ROOM = "kitchen" if HAS_SPEC else "default"
 
 
 def assistant(running, skill, pipeline):
-    unloaded = [] if pipeline is PIPELINE else [PLUGIN_ID]
     rig = running.enter_context(Rig(mkdtemp(dir=SCRATCH), pipeline))
-    rig.spawn("core", sys.executable, "-m", "tests.bus.roles", "core", *unloaded)
+    rig.spawn("core", sys.executable, "-m", "benchmarks.roles", *pipeline)
     rig.client.wait_for("test.ready", rig.logs)
     rig.start_skills(skill)
     return rig.client
@@ -41,19 +41,38 @@ def follow_up(client):
     return turn(client, "no")
 
 
+def stock_follow_up(client):
+    """Stock OVOS often loses the dialog. Its time counts whether or not it answers."""
+    client.say("tea", ROOM)
+    return timed(lambda: client.say("no", ROOM))
+
+
+def in_one_process(pipeline):
+    """With no bus to wait for, the plugin's own work weighs most."""
+    with Assistant(pipeline=pipeline) as assistant:
+        assistant.load(Plain)
+        assert assistant.say("tea").said
+        data = {"utterances": ["tea"], "lang": "en-US"}
+        assistant.bus.remove("message", assistant._hear)
+        return timed(lambda: assistant.bus.emit(assistant.message(UTTERANCE[0], data)), 100)
+
+
 def main():
     work, tea = "A follow-up turn", EXAMPLES / "tea"
     with ExitStack() as running:
         clients = assistant(running, tea, PIPELINE), assistant(running, tea, INSTANT)
         ours, instant = medians([partial(follow_up, each) for each in clients], 200)
         report(work, ours, "a plugin that matches at once", instant, 1.15)
-        clients = clients[0], assistant(running, "tests.support:StockTea", STOCK)
-        ours, stock = medians([partial(follow_up, each) for each in clients], 100 if HAS_SPEC else 20)
+        peer = assistant(running, "tests.support:StockTea", STOCK)
+        rivals = partial(follow_up, clients[0]), partial(stock_follow_up, peer)
+        ours, stock = medians(rivals, 100 if HAS_SPEC else 20)
         report(work, ours, "stock", stock, 1 if HAS_SPEC else 0.05)
     with ExitStack() as running:
         clients = [assistant(running, "benchmarks.roles:Plain", each) for each in (PIPELINE, STOCK)]
         ours, stock = medians([partial(turn, each, "tea") for each in clients], 400)
         report("A turn with no context", ours, "without the plugin", stock, 1.05)
+    ours, stock = medians([partial(in_one_process, each) for each in (PIPELINE, STOCK)], 10)
+    report("A turn with no context, in one process", ours, "without the plugin", stock, 1.05)
     if not HAS_SPEC:
         with ExitStack() as running:
             client, rooms = assistant(running, "benchmarks.roles:Hoarder", PIPELINE), ("1000", "1")

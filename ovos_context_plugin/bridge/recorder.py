@@ -40,7 +40,7 @@ class Recorder:
             if history.owner != owner or history.is_over(now):
                 history = History()
             return {
-                "lines": list(history.lines),
+                "lines": history.lines,
                 "intents": list(history.intents),
                 "dialog": history.dialog,
                 "question": history.question,
@@ -75,7 +75,7 @@ class Recorder:
             conversation.is_asking = bool(is_question)
             if history.owner == owner and self._add(history, "assistant", text):
                 history.dialog = str(meta["dialog"])[:256] if meta.get("dialog") else None
-                history.question = history.lines[-1][1] if is_question else None
+                history.question = text[:MAX_LINE_LENGTH] if is_question else None
 
     def _on_dispatch(self, message: Message) -> None:
         with self._tracker.editing(stack.session_id(message)) as conversation:

@@ -21,7 +21,8 @@ def read(session: Mapping[str, Any], *, report: bool = False) -> dict[str, Entry
     for key, wire in _wire_entries(session):
         try:
             entry = Entry.from_wire(wire)
-            entries[check_key(key)] = replace(entry, value=as_flag(key, entry.value))
+            is_flag = entry.value is not None and as_flag(key, entry.value) is None
+            entries[check_key(key)] = replace(entry, value=None) if is_flag else entry
         except (TypeError, ValueError) as error:
             faults.append(f"{key!r:.80}: {error}")
     if faults and report:

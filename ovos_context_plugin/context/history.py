@@ -1,23 +1,35 @@
 """What was said in one conversation, kept in memory only."""
 
 from collections.abc import Hashable
+from sys import intern
 
 MAX_LINES = 50
 MAX_LINE_LENGTH = 2000
 IDLE_SECONDS = 30 * 60
 """After this long a silence, a new conversation begins."""
 
-_LINE_BYTES = 120  # about what a line costs in memory, beside its text
+_ITEM_BYTES = 40  # about what an item costs in memory, beside its text
 
 
 class History:
-    __slots__ = ("at", "dialog", "intents", "is_muted", "lines", "owner", "question")
+    __slots__ = (
+        "_roles",
+        "_texts",
+        "at",
+        "dialog",
+        "intents",
+        "is_muted",
+        "owner",
+        "question",
+        "size",
+    )
 
     def __init__(self, owner: Hashable = None, at: float = 0.0) -> None:
         self.owner = owner
         self.at = at
-        self.lines: list[tuple[str, str]] = []
-        """Each role, "user" or "assistant", and its words; oldest first."""
+        self.size = 0
+        self._roles: list[str] = []
+        self._texts: list[str] = []
         self.intents: list[str] = []
         self.dialog: str | None = None
         """The ``.dialog`` file of the assistant's last line."""
@@ -29,16 +41,21 @@ class History:
     def is_over(self, now: float) -> bool:
         return now - self.at > IDLE_SECONDS
 
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        """Each role, "user" or "assistant", and its words; oldest first."""
+        return list(zip(self._roles, self._texts, strict=True))
+
     def add_line(self, role: str, text: str, now: float) -> None:
-        self.lines.append((role, text[:MAX_LINE_LENGTH]))
-        del self.lines[:-MAX_LINES]
+        self._add(self._roles, role)
+        self._add(self._texts, text[:MAX_LINE_LENGTH])
         self.at = now
 
     def add_intent(self, name: str) -> None:
-        self.intents.append(name[:MAX_LINE_LENGTH])
-        del self.intents[:-MAX_LINES]
+        self._add(self.intents, intern(name[:MAX_LINE_LENGTH]))
 
-    @property
-    def size(self) -> int:
-        texts = sum(len(text) for _, text in self.lines) + sum(map(len, self.intents))
-        return texts + _LINE_BYTES * (len(self.lines) + len(self.intents))
+    def _add(self, items: list[str], item: str) -> None:
+        items.append(item)
+        self.size += len(item) + _ITEM_BYTES
+        if len(items) > MAX_LINES:
+            self.size -= len(items.pop(0)) + _ITEM_BYTES

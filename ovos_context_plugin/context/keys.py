@@ -1,6 +1,7 @@
 """How context keys are spelled: ``skill_id:name`` when private, bare when shared."""
 
 from functools import lru_cache
+from sys import intern
 from typing import Literal
 
 Scope = Literal["private", "shared"]
@@ -25,7 +26,7 @@ def check_key(key: object) -> str:
     """Return `key` if it is a well-formed stored key, private or shared; raise otherwise."""
     for part in key.split(":", 1) if isinstance(key, str) else [key]:
         check_name(part)
-    return str(key)
+    return intern(str(key))  # every conversation has the same few
 
 
 def stored_key(name: object, scope: object, skill_id: str) -> str:
@@ -47,4 +48,4 @@ def legacy_prefix(skill_id: str) -> str:
 def legacy_key(key: str) -> str:
     """Adapt's older spelling of a private key. A shared key has only one spelling."""
     skill_id, _, name = key.rpartition(":")
-    return legacy_prefix(skill_id) + name
+    return intern(legacy_prefix(skill_id) + name)

@@ -1,6 +1,7 @@
 """A skill's change to the context, in the form that crosses the bus."""
 
 from dataclasses import dataclass
+from sys import intern
 from typing import Any
 
 from .conversation import Conversation
@@ -30,7 +31,7 @@ class Write:
             str(wire["session_id"]),
             target,
             None if entry is None else Entry.from_wire(entry),
-            str(wire["writer"]),
+            intern(str(wire["writer"])),
             int(wire["number"]),
         )
 

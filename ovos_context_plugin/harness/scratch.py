@@ -20,3 +20,4 @@ def scratch_environment(folder: Path, config: dict[str, Any]) -> dict[str, str]:
 def use_scratch(folder: Path) -> None:
     """Call this before importing OVOS, which fixes its paths at import."""
     os.environ.update(scratch_environment(folder, {"log_level": "CRITICAL"}))
+    os.environ["OVOS_DEFAULT_LOG_LEVEL"] = "CRITICAL"

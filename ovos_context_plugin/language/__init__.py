@@ -1,1 +1,1 @@
-"""Words, templates and the plugin's own vocabulary. Nothing here imports OVOS."""
+"""Words, templates and the plugin's own vocabulary. No bus and no sessions here."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from threading import RLock
 
@@ -15,7 +15,7 @@ from .keywords import Keywords, Vocabulary
 from .near import NearMisses
 from .templates import Templates
 
-_Index = defaultdict[str, set[Intent]]
+_Index = defaultdict[Hashable, set[Intent]]
 
 
 @dataclass
@@ -26,6 +26,7 @@ class _Language:
     slots: dict[tuple[Intent, bool], Slots] = field(default_factory=dict)
     words: dict[Intent, frozenset[str]] = field(default_factory=dict)
     by_word: _Index = field(default_factory=lambda: defaultdict(set))
+    """By a word, and by whether the engines have the intent."""
     unindexed: set[Intent] = field(default_factory=set)
 
 
@@ -37,8 +38,10 @@ class Catalog:
         self.intents: dict[str, Intent] = {}
         self._order: dict[Intent, int] = {}
         self._added = 0
-        self._by_skill: _Index = defaultdict(set)
+        self._by_skill: defaultdict[str, set[Intent]] = defaultdict(set)
         self._by_key: _Index = defaultdict(set)
+        """By a key, or by a key and the value that a gate wants of it."""
+        self._valued: set[str] = set()
         self._needs_no_key: set[Intent] = set()
         self._vocabularies: dict[str, dict[str, Vocabulary]] = {}
         self._languages: dict[str, _Language] = {}
@@ -50,6 +53,7 @@ class Catalog:
         self._by_skill[intent.skill_id].add(intent)
         for key in _opening_keys(intent):
             self._by_key[key].add(intent)
+            self._valued.update(key[:1] if isinstance(key, tuple) else ())
         if not (intent.with_engines or intent.gates.requires or intent.needs_context):
             self._needs_no_key.add(intent)
         if not intent.with_engines:
@@ -128,18 +132,21 @@ class Catalog:
     def opened_by(self, context: LiveContext) -> list[Intent]:
         """The intents whose fate may rest with this plugin, given the live keys."""
         opened = set(self._needs_no_key)
-        for key in context.folded.keys() & self._by_key.keys():
-            opened |= self._by_key[key]
+        for key, spelling in context.folded.items():
+            opened.update(self._by_key.get(key, ()))
+            if isinstance(value := context.entries[spelling].value, str) and key in self._valued:
+                opened.update(self._by_key.get((key, value.casefold()), ()))
         return self._in_order(opened)
 
-    def sharing_words(self, words: Iterable[str], lang: str) -> list[Intent]:
+    def sharing_words(self, words: Iterable[str], lang: str, *, with_engines: bool) -> list[Intent]:
         language = self._language(lang)
         while language.unindexed:
             intent = language.unindexed.pop()
             language.words[intent] = self.grammar(intent, lang).words
             for word in language.words[intent]:
-                language.by_word[word].add(intent)
-        return self._in_order(set().union(*(language.by_word.get(word, ()) for word in words)))
+                language.by_word[word, intent.with_engines].add(intent)
+        found = (language.by_word.get((word, with_engines), ()) for word in words)
+        return self._in_order(set().union(*found))
 
     def is_engine_keyword(self, key: str) -> bool:
         """Whether stock Adapt would inject `key` as a keyword of an intent that it holds."""
@@ -171,12 +178,13 @@ class Catalog:
                 language.slots.pop((intent, for_fragments), None)
             language.unindexed.discard(intent)
             for word in language.words.pop(intent, ()):
-                language.by_word[word].discard(intent)
+                language.by_word[word, intent.with_engines].discard(intent)
 
 
-def _opening_keys(intent: Intent) -> set[str]:
+def _opening_keys(intent: Intent) -> set[str | tuple[str, str]]:
     """Lower-case keys, one of which must be live before context can matter to the intent."""
     if intent.gates.requires:
-        key = intent.gates.requires[0].key
-        return {key.lower(), legacy_key(key).lower()}
+        gate = intent.gates.requires[0]
+        keys = gate.key.lower(), legacy_key(gate.key).lower()
+        return {(key, value.casefold()) for key in keys for value in gate.values} or {*keys}
     return {key for name in intent.slot_names for key in offer_keys(name, intent.skill_id)}

@@ -7,6 +7,7 @@ and cuts stored words out of what was said.
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ovos_adapt.entity_tagger import EntityTagger
@@ -48,20 +49,16 @@ class Keywords:
         self._intent = intent
         self._names = {name.lower(): name for name in (*intent.slot_names, *intent.excluded)}
         self._vocabulary = vocabulary
-        self._parser: Parser | None = None
+        self._patterns = vocabulary.patterns_for(self._names)
 
     @property
     def words(self) -> frozenset[str]:
-        said = [phrase for phrase, _, _ in self._phrases()]
-        said += [
-            re.sub(r"\W", " ", each.pattern) for each in self._vocabulary.patterns_for(self._names)
-        ]
+        said = [*self._meanings, *(re.sub(r"\W", " ", each.pattern) for each in self._patterns)]
         return frozenset(" ".join(said).split())
 
     def read(self, sentence: Sentence, lexicon: Lexicon) -> Iterator[Reading]:
         """Each way to find keywords in the sentence. Required ones may still be missing."""
-        self._parser = self._parser or self._build_parser()
-        parses = [parse["tags"] for parse in self._parser.parse(sentence.text, N=_PARSES)]
+        parses = self._parses(sentence)
         assigned = [(self._assign(tags), tags) for tags in parses]
         if any(name in found for found, _ in assigned for name in self._intent.excluded):
             return
@@ -70,17 +67,30 @@ class Keywords:
             if found and (reading := _score(found, tagged, sentence, lexicon)):
                 yield reading
 
-    def _phrases(self) -> Iterator[tuple[str, str, str]]:
+    def _parses(self, sentence: Sentence) -> list[list[dict[str, Any]]]:
+        if len(sentence.words) > 1 or self._patterns:
+            return [parse["tags"] for parse in self._parser.parse(sentence.text, N=_PARSES)]
+        # Most answers are one word, which can be tagged in only one way.
+        entity = {"data": self._meanings.get(sentence.text, ()), "confidence": 1.0}
+        return [[{"start_token": 0, "end_token": 0, "entities": [entity]}]]
+
+    @cached_property
+    def _meanings(self) -> dict[str, list[tuple[str, str]]]:
+        """For each phrase, its values and their keywords."""
+        meanings: dict[str, list[tuple[str, str]]] = {}
         for keyword in self._names:
             for phrase, value in self._vocabulary.phrases.get(keyword, {}).items():
                 if 0 < len(said := normalise(phrase)) <= MAX_PHRASE_LENGTH:
-                    yield said, value, keyword
+                    meanings.setdefault(said, []).append((value, keyword))
+        return meanings
 
-    def _build_parser(self) -> Parser:
+    @cached_property
+    def _parser(self) -> Parser:
         trie = Trie()
-        for said, value, keyword in self._phrases():
-            trie.insert(said, data=(value, keyword))
-        patterns = [_Pattern(each) for each in self._vocabulary.patterns_for(self._names)]
+        for said, meanings in self._meanings.items():
+            for meaning in meanings:
+                trie.insert(said, data=meaning)
+        patterns = [_Pattern(each) for each in self._patterns]
         return Parser(_Tokenizer, EntityTagger(trie, _Tokenizer, patterns))
 
     def _assign(self, tags: list[dict[str, Any]]) -> dict[str, "_Found"]:

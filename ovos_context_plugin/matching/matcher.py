@@ -73,7 +73,7 @@ class Round:
     @cached_property
     def rival(self) -> Verdict | None:
         """The best match that the stock engines can make on their own."""
-        return self._best_unaided(intent for intent in self._sharing_words() if intent.with_engines)
+        return self._best_unaided(self._sharing_words(with_engines=True))
 
     @cached_property
     def missed(self) -> Verdict | None:
@@ -82,22 +82,22 @@ class Round:
         They miss it while they train, where Padatious is not installed, and on the older
         stack whenever the line ends in a slot.
         """
-        intents = (each for each in self._sharing_words() if each.from_mixin and each.templates)
-        best = self._best_unaided(each for each in intents if each.with_engines)
+        intents = self._sharing_words(with_engines=True)
+        best = self._best_unaided(each for each in intents if each.from_mixin and each.templates)
         return best if best and best.confidence >= PADDED else None
 
     def winner(self, tier: Tier) -> Verdict | None:
         best = self.claims[0] if self.claims and self.claims[0].confidence >= tier else None
+        if best and best.confidence == 1:
+            return best
         if tier is not Tier.HIGH and (missed := self.missed):
             best = best if best and best.confidence >= missed.confidence else missed
-        return None if best is None or self.gives_way(best, tier) else best
+        return None if best is None or self._gives_way(best, tier) else best
 
-    def gives_way(self, claim: Verdict, tier: Tier) -> bool:
+    def _gives_way(self, claim: Verdict, tier: Tier) -> bool:
         """Whether the engines are about to make a better match."""
         if tier is not Tier.LOW:
-            return claim.confidence < 1 and bool(
-                self.rival and self.rival.confidence > claim.confidence
-            )
+            return bool(self.rival and self.rival.confidence > claim.confidence)
         # They have had their chance but for Adapt's low stage, which a form must not starve.
         rival = self.rival if claim.resumes and claim.confidence < Tier.MEDIUM else None
         return bool(rival and rival.intent is not claim.intent and rival.by_engine >= Tier.LOW)
@@ -105,8 +105,9 @@ class Round:
     def findings(self) -> list[Verdict]:
         """The verdict on every intent whose words fit, open or not."""
         with self.catalog.lock:
-            intents = dict.fromkeys([*self.catalog.opened_by(self.context), *self._sharing_words()])
-        return [*self._resumptions, *self._verdicts(intents, self.context)]
+            intents = self.catalog.opened_by(self.context)
+        intents += self._sharing_words(with_engines=False) + self._sharing_words(with_engines=True)
+        return [*self._resumptions, *self._verdicts(dict.fromkeys(intents), self.context)]
 
     @cached_property
     def _resumptions(self) -> list[Verdict]:
@@ -121,10 +122,10 @@ class Round:
         verdicts = (each for each in self._verdicts(intents, _NO_CONTEXT) if not each.refusal)
         return max(verdicts, key=lambda verdict: verdict.confidence, default=None)
 
-    def _sharing_words(self) -> list[Intent]:
+    def _sharing_words(self, *, with_engines: bool) -> list[Intent]:
         words = {word for sentence in self.sentences for word in sentence.words}
         with self.catalog.lock:
-            return self.catalog.sharing_words(words, self.lang)
+            return self.catalog.sharing_words(words, self.lang, with_engines=with_engines)
 
     def _has_its_keys(self, intent: Intent) -> bool:
         """A quick look at the keywords that only context can supply."""
@@ -180,7 +181,7 @@ class Round:
     def _judge(
         self, intent: Intent, sentence: Sentence, reading: Reading, context: LiveContext
     ) -> Verdict:
-        named = without_pronouns(reading.slots, self.lexicon)
+        named = without_pronouns(reading.slots, self.lexicon) if context.entries else reading.slots
         sources = self._sources(intent, reading, named, context)
         remembered = {name: context.entries[key].value for name, key in sources.items()}
         slots = {**reading.slots, **{k: v for k, v in remembered.items() if v is not None}}
@@ -191,8 +192,8 @@ class Round:
         )
         gate_keys = [key for gate in intent.gates.requires if (key := context.find(gate.key))]
         recency = context.newest([*gate_keys, *sources.values()])
-        verdict = Verdict(intent, sentence.raw, reading.confidence, slots, sources, recency)
-        return replace(verdict, refusal=refusal, by_engine=reading.by_engine)
+        found = intent, sentence.raw, reading.confidence, slots, sources, recency
+        return Verdict(*found, refusal, by_engine=reading.by_engine)
 
     def _checked(self, verdict: Verdict) -> Verdict:
         refusal = None if verdict.refusal else self._why_barred(self._typed(verdict), self.lang)

@@ -27,7 +27,9 @@ def form_verdict(
             fits = {each.raw: read_reply(each, form, slots, now)[1] for each in sentences}
             best = max(fits, key=lambda utterance: _REPLY[fits[utterance]])
             recency = -2 if fits[best] is Fit.NONE else context.newest([key])
-            yield Verdict(intent, best, _REPLY[fits[best]], form.values, recency=recency, resumes=key)
+            yield Verdict(
+                intent, best, _REPLY[fits[best]], form.values, recency=recency, resumes=key
+            )
             return
 
 

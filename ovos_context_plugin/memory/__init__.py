@@ -1,1 +1,1 @@
-"""Attribute references, filters, conditions and history. Nothing here imports OVOS."""
+"""Attribute references, filters and conditions. No bus and no sessions here."""

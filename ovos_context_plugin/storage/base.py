@@ -30,7 +30,7 @@ class StorageError(RuntimeError):
     """The store cannot be used. The message names the place and the cause."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Owner:
     """Whose memory it is."""
 

@@ -60,6 +60,7 @@ class Rig:
             **config.get("intents", {}),
         }
         self.environment = os.environ | scratch_environment(self.folder, config)
+        self.environment["OVOS_DEFAULT_LOG_LEVEL"] = config["log_level"]
         self.start_bus()
 
     def start_bus(self):

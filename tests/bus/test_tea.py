@@ -33,6 +33,12 @@ def test_200_dialogs_on_the_default_session_and_200_across_8_named_ones(rig):
     assert rig.client.say("yes") == ""
 
 
+def test_100_sessions_at_once(rig):
+    rig.start_core()
+    rig.start_skills(EXAMPLES / "tea")
+    assert wrong_endings_at_once(rig.client, 100, 2) == []
+
+
 def test_a_stock_skill(rig):
     rig.start_core()
     rig.start_skills("tests.support:StockTea")

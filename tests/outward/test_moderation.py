@@ -1,5 +1,6 @@
 import pytest
 
+from ovos_context_plugin import Slot
 from tests.outward.server import FAULTS, reply
 
 FLAGGED = "interpretation.flagged_moderation"
@@ -92,3 +93,12 @@ def test_without_an_endpoint_there_is_no_verdict(start):
     skill.on("post.intent", conditions=[(FLAGGED, "==", False)])
     skill.on("tea.intent", conditions=[(FLAGGED, "!=", True)])
     assert [ovos.say(each).said for each in ("post this", "tea")] == ["", "tea"]
+
+
+def test_each_answer_to_a_form_is_moderated(start, server):
+    files = {"note.intent": "take a note", "what.dialog": "What?"}
+    ovos, skill = start(files, moderation={"url": f"{server.url}/v1", "timeout": 60})
+    skill.on("note.intent", conditions=[(FLAGGED, "==", False)], slots=[Slot("text", "what")])
+    server.replies = [verdict(), verdict("hate"), verdict()]
+    said = [ovos.say(each).said for each in ("take a note", "something vile", "buy milk")]
+    assert (said, skill.heard["text"]) == (["What?", "What?", "note"], "buy milk")
