@@ -3,7 +3,7 @@ PYTHON ?= python3
 STACKS := stable alpha
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test lint bench $(STACKS:%=test-%) system-packages
+.PHONY: demo test lint bench $(STACKS:%=test-%) $(STACKS:%=load-%) system-packages
 .SECONDARY:
 
 demo: .venv/demo/ready
@@ -25,7 +25,10 @@ bench: $(STACKS:%=.venv/%/ready)
 	  .venv/$$stack/bin/pip install -q -c constraints/$$stack.txt -r benchmarks/requirements.txt; \
 	done
 	.venv/stable/bin/python benchmarks/publish.py $(STACKS)
-	for stack in $(STACKS); do .venv/$$stack/bin/python -m benchmarks.load || exit 1; done
+	$(MAKE) --jobs=2 $(STACKS:%=load-%)
+
+$(STACKS:%=load-%): load-%: .venv/%/ready
+	.venv/$*/bin/python -m benchmarks.load
 
 .venv/demo/ready: setup.py constraints/stable.txt
 	$(PYTHON) -m venv .venv/demo

@@ -20,7 +20,7 @@ def pip(*arguments):
 
 
 @pytest.fixture(scope="session")
-def source(tmp_path_factory):
+def repository(tmp_path_factory):
     """A git repository of the working tree."""
     folder = tmp_path_factory.mktemp("source")
     for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
@@ -34,10 +34,10 @@ def source(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def wheel(source, tmp_path_factory):
+def wheel(repository, tmp_path_factory):
     """Built from the sdist, so that both are tested."""
     folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", folder, source)
+    run(sys.executable, "-m", "build", "--outdir", folder, repository)
     return next(folder.glob("*.whl"))
 
 

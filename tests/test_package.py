@@ -10,8 +10,13 @@ from tests.installing import pip, run
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_demo_runs_from_an_installed_copy(origin, wheel, source, tmp_path):
-    pip("--no-deps", "--target", tmp_path, wheel if origin == "wheel" else f"git+{source.as_uri()}")
+def test_the_demo_runs_from_an_installed_copy(origin, wheel, repository, tmp_path):
+    pip(
+        "--no-deps",
+        "--target",
+        tmp_path,
+        wheel if origin == "wheel" else f"git+{repository.as_uri()}",
+    )
     outside = {"cwd": "/", "env": os.environ | {"PYTHONPATH": str(tmp_path)}}
     find = "from ovos_context_plugin.paths import bundled; print(bundled('locale'))"
     assert run(sys.executable, "-c", find, **outside).startswith(str(tmp_path))

@@ -6,6 +6,7 @@ hook instead, which runs before any of those handlers start.
 """
 
 import json
+import re
 import socket
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -26,6 +27,8 @@ CONNECTED = "ovos.context.connected"
 """Heard, but never sent, each time the connection to the bus is made again."""
 DISPATCH = "ovos.context.dispatch"
 """Listen to this to hear each message that runs an intent's handler, whatever its topic."""
+
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, re.error)
 
 
 class Tap:
@@ -94,7 +97,7 @@ class Tap:
         for handler in handlers:
             try:
                 handler(message)
-            except (AttributeError, KeyError, TypeError, ValueError) as error:
+            except _MALFORMED as error:
                 LOG.warning(f"Ignored a malformed {message.msg_type!r} message: {error!r:.200}")
             except Exception:  # anything that escaped would close the connection
                 LOG.exception(f"Could not handle {message.msg_type!r}")

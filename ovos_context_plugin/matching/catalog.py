@@ -36,7 +36,7 @@ class Catalog:
         self.lock = RLock()
         """Held by whoever reads or changes the catalog."""
         self.intents: dict[str, Intent] = {}
-        self._order: dict[Intent, int] = {}
+        self._order: dict[Intent, tuple[str, int, int]] = {}
         self._added = 0
         self._by_skill: defaultdict[str, set[Intent]] = defaultdict(set)
         self._by_key: _Index = defaultdict(set)
@@ -49,7 +49,8 @@ class Catalog:
     def add(self, intent: Intent) -> None:
         self.remove(intent.name)
         self.intents[plain_name(intent.name)] = intent
-        self._order[intent] = self._added = self._added + 1
+        self._added += 1
+        self._order[intent] = intent.skill_id, intent.position, self._added
         self._by_skill[intent.skill_id].add(intent)
         for key in _opening_keys(intent):
             self._by_key[key].add(intent)

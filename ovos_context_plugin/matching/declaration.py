@@ -37,6 +37,7 @@ def intent_from(declaration: Mapping[str, Any]) -> Intent:
         implied_slots=tuple(map(_slot_from, declaration.get("implied_slots", ()))),
         needs_confirming=bool(declaration.get("needs_confirming")),
         follows_up=bool(declaration.get("follows_up")),
+        position=int(declaration.get("position", 0)),
         conditions=_conditions_from(declaration.get("conditions")),
     )
 

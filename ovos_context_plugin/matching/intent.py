@@ -54,6 +54,8 @@ class Intent:
     """The other slots and keywords that a follow-up may replace."""
     needs_confirming: bool = False
     follows_up: bool = False
+    position: int = 0
+    """Its place among its skill's intents."""
     conditions: "Conditions | None" = None
 
     @property

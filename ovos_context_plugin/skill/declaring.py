@@ -23,6 +23,7 @@ def declare(skill: Any, name: str, rules: IntentRules) -> dict[str, Any]:
         "slots": [_slot(slot, by_lang) for slot in slots],
         "needs_confirming": bool(rules.confirm),
         "follows_up": rules.follow_up,
+        "position": rules.position,
         "conditions": rules.conditions,
         **_grammar(rules, by_lang),
     }

@@ -1,8 +1,9 @@
 """Decorators that declare an intent's gates and a handler's changes to the context."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
+from itertools import count
 from typing import Any, NoReturn, TypeVar, cast
 
 from ..context.gates import GateSpec
@@ -25,6 +26,8 @@ class IntentRules:
     confirm: str | None = None
     follow_up: bool = False
     conditions: Any = None
+    position: int = field(default_factory=count().__next__)
+    """Breaks ties as the source reads: ovos-workshop registers handlers in a random order."""
 
     @property
     def is_gated(self) -> bool:

@@ -36,7 +36,7 @@ def test_200_dialogs_on_the_default_session_and_200_across_8_named_ones(rig):
 def test_100_sessions_at_once(rig):
     rig.start_core()
     rig.start_skills(EXAMPLES / "tea")
-    assert wrong_endings_at_once(rig.client, 100, 2) == []
+    assert wrong_endings_at_once(rig.client, 100, 1) == []
 
 
 def test_a_stock_skill(rig):

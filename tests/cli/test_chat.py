@@ -23,6 +23,7 @@ def test_a_turn_its_context_and_why(cli):
     assert (result.returncode, "there is no /oops" in result.stderr) == (0, True)
     for expected in (
         "OVOS: And a spoon of honey?\n intent tea.example:no_milk (context, high stage)\n"
+        " slot no = no (said)\n"
         " removed tea.example:milk_question\n set tea.example:honey_question (N s left)\n",
         " won tea.example:no_milk 1.00\n"
         " closed tea.example:no_honey 1.00 requires tea.example:honey_question\n",

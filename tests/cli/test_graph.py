@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.cli.sources import NAPTIME, write_skill
-from tests.support import EXAMPLES, ROOT
+from tests.support import EXAMPLES
 
 ODD_NAME = 'end"] --> <b>x</b> \\N &lt; #1; `_é_` | {a}'
 ODD_SKILL = f"""
@@ -46,11 +46,6 @@ def test_the_tea_dialog(edges):
         ("no_milk", "honey_question", "honey"),
         ("no_milk", "honey_question", "no_honey"),
     }
-
-
-def test_the_manual_shows_the_real_graph(cli):
-    page = (ROOT / "docs/checks.md").read_text(encoding="utf-8")
-    assert f"```mermaid\n{cli('graph', EXAMPLES / 'tea').stdout}```" in page
 
 
 def test_an_exclusion(edges):

@@ -2,6 +2,7 @@ import pytest
 from ovos_bus_client.message import Message
 from ovos_workshop.intents import IntentBuilder
 
+from ovos_context_plugin import intent_handler
 from tests.support import YES_NO, Blank, StockBlank, here, write_files
 
 
@@ -215,3 +216,13 @@ def test_a_value_gate_ignores_capitals(ovos, load):
     skill.on("yes.intent", requires_context=[{"key": "room", "value": "kitchen"}])
     skill.set_context("room", "Kitchen", message=here(ovos))
     assert ovos.say("yes").said == "yes"
+
+
+def test_a_tie_goes_to_the_handler_that_is_written_first(ovos, load):
+    def handler(name):
+        decorate = intent_handler(IntentBuilder(name).require("yes"), requires_context=["asked"])
+        return decorate(lambda self: self.speak(name))
+
+    skill = load(type("Ties", (Blank,), {name: handler(name) for name in "mzyxwdcba"}), YES_NO)
+    skill.set_context("asked", message=here(ovos))
+    assert ovos.say("yes").said == "m"

@@ -72,7 +72,8 @@ def test_history_holds_every_skills_turns_in_this_conversation_only(ovos, load, 
         ["tea", "tea", "hi there"],
     ]
     for _ in range(30):
-        ovos.say("tea")
+        ovos.bus.emit(ovos.message("speak", {"utterance": "and"}))
+        ovos.bus.emit(ovos.message("speak", {"utterance": "so on"}))
     assert skill.get_attribute("history.utterances | count", message=here(ovos)) == 50
     pass_time(31 * 60)
     assert skill.get_attribute("history.utterances", message=here(ovos)) == []
