@@ -23,8 +23,9 @@ def reason(round_: Round, winner: Verdict | None, dispatched: str | None) -> str
     if others and others[0].recency < winner.recency and others[0].confidence >= winner.confidence:
         return f"its context is newer than that of {_name(others[0])}"
     if others:
-        is_tie = others[0].confidence == winner.confidence
-        return f"it {'ties with, but is declared before,' if is_tie else 'fits better than'} {_name(others[0])}"
+        if others[0].confidence == winner.confidence:
+            return f"it ties with {_name(others[0])}, and comes first"
+        return f"it fits better than {_name(others[0])}"
     if winner.sources:
         return f"it fits, with {' and '.join(winner.sources.values())} from context"
     return "it is the only gated intent that fits and is open"
