@@ -9,8 +9,7 @@ from ovos_workshop.decorators import intent_handler as stock_handler
 from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 
-from ovos_context_plugin import ContextMixin, intent_handler
-from ovos_context_plugin.bridge.topics import PLUGIN_ID
+from ovos_context_plugin import PLUGIN_ID, ContextMixin, intent_handler
 from tests.bus.roles import core
 from tests.support import EXAMPLES
 

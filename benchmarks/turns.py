@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from functools import partial
 from tempfile import mkdtemp
 
+from ovos_context_plugin import PLUGIN_ID
 from ovos_context_plugin.bridge.stack import HAS_SPEC, UTTERANCE
-from ovos_context_plugin.bridge.topics import PLUGIN_ID
 from ovos_context_plugin.harness.assistant import PIPELINE, Assistant
 from tests.bus.rig import Rig
 from tests.support import EXAMPLES

@@ -26,6 +26,8 @@ __all__ = [
     "removes_context",
 ]
 
+PLUGIN_ID = "ovos-context-pipeline-plugin"
+
 # Loaded on first use: OVOS fixes its paths at import, and the command line sets them first.
 _HOMES = {
     "ContextMixin": ".skill.mixin",

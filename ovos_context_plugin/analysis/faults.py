@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from ..context.changes import Change
 from ..context.gates import Gates
-from ..skill.changes import Change
 from .calls import key_of, our_calls_to, scope_of
 from .code import COMPUTED, Code
 from .outline import Mention

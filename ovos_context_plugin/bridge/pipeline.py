@@ -52,8 +52,10 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         _LOADED[id(self.bus)] = self
 
         self.catalog = Catalog(NearMisses(Path(get_xdg_cache_save_path(), "context_near_misses")))
-        self.tracker = Tracker()
         self._settings = Settings(config)
+        for fault in self._settings.faults:
+            LOG.error(f"In mycroft.conf, {fault}")
+        self.tracker = Tracker(self._settings.lifetime)
         self.recorder = Recorder(self.tracker, self._settings)
         recovery = Recovery(self.tracker)
         self._host = Host(self.bus, self.catalog, self.tracker, self.recorder, recovery)

@@ -10,8 +10,8 @@ from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session
 from ovos_config import Configuration
 
+from .. import PLUGIN_ID
 from ..matching.intent import plain_name
-from .topics import PLUGIN_ID
 
 HAS_SPEC = hasattr(Session, "set_intent_context")
 """Whether this stack implements OVOS-CONTEXT-1."""
@@ -49,11 +49,6 @@ def is_carried(session: str) -> bool:
 
 def intent_topic(skill_id: str, intent: str) -> str:
     return f"{skill_id}:{plain_name(intent) if HAS_SPEC else intent}"
-
-
-def default_lifetime() -> float:
-    """OVOS's ``context.timeout``, in seconds."""
-    return float(Configuration().get("context", {}).get("timeout", 2)) * 60
 
 
 def local_now(message: Message) -> datetime:

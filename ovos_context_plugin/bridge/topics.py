@@ -4,8 +4,6 @@ from typing import Any
 
 from ovos_bus_client.message import Message
 
-PLUGIN_ID = "ovos-context-pipeline-plugin"
-
 PING = "ovos.context.ping"
 HELLO = "ovos.context.hello"
 DECLARE = "ovos.context.declare"

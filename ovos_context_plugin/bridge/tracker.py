@@ -11,6 +11,7 @@ from uuid import uuid4
 from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
+from .. import PLUGIN_ID
 from ..context.conversation import Conversation, Conversations
 from ..context.entry import Entry
 from ..context.writes import Write
@@ -23,9 +24,9 @@ _MAX_RUNNING_HANDLERS = 256
 
 
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, lifetime: float) -> None:
         self.conversations = Conversations()
-        self.lifetime = stack.default_lifetime()
+        self.lifetime = lifetime
         self._lock = RLock()
         self._handler_views: dict[tuple[str, Any], dict[str, Entry]] = {}
 
@@ -140,7 +141,7 @@ def _advise_if_left_out(message: Message) -> None:
     if isinstance(pipeline, list) and pipeline and not stack.is_enabled(list(map(str, pipeline))):
         LOG.warning(
             f"Session {stack.session_id(message)!r:.80} has no context: in that client's "
-            f"mycroft.conf, add {topics.PLUGIN_ID}-high, -medium and -low to intents.pipeline"
+            f"mycroft.conf, add {PLUGIN_ID}-high, -medium and -low to intents.pipeline"
         )
 
 

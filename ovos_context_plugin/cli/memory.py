@@ -1,6 +1,7 @@
 """``ovos-context memory``: see and erase what is stored."""
 
 import json
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, redirect_stdout
@@ -78,6 +79,11 @@ def _storage() -> Iterator[Storage]:
 
 
 def _configured_storage() -> Storage:
+    logging.disable()  # OVOS logs a traceback for a file that it cannot parse, and goes on without
+    from ..install.diagnoses import unreadable_files  # noqa: PLC0415
+
+    for unread in unreadable_files():
+        raise click.ClickException(plain(f"{unread.text} It may name the storage. {unread.fix}"))
     with redirect_stdout(sys.stderr):  # OVOS logs to standard output, which an export needs
         from ..bridge.settings import Settings  # noqa: PLC0415
 

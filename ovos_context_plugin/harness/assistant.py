@@ -1,7 +1,10 @@
 """ovos-core's real ``IntentService`` on an in-process bus, with typed text for a microphone."""
 
 import json
+import re
+import sys
 import time
+import traceback
 from collections.abc import Sequence
 from copy import deepcopy
 from importlib.util import find_spec
@@ -16,16 +19,17 @@ from ovos_core.intent_services.service import IntentService
 from ovos_plugin_manager.pipeline import OVOSPipelineFactory
 from ovos_utils.fakebus import FakeBus
 
+from .. import PLUGIN_ID
 from ..bridge import stack, topics
 from ..bridge.pipeline import ContextPipeline
 from ..bridge.settings import Settings
-from ..bridge.topics import PLUGIN_ID
 from ..context.entry import Entry
 from .skills import SkillFolder
 from .turn import Turn
 
 TURN_SECONDS = 30.0
 
+_LIBRARY = re.compile(r"/lib/python|/ovos_context_plugin/(?!skills_examples)")
 _Self = TypeVar("_Self")
 
 _TEMPLATES = "padatious" if find_spec("ovos_padatious") else "padacioso"
@@ -62,8 +66,9 @@ class Assistant:
         self.sessions: dict[str, dict[str, Any]] = {}
         """The named sessions as their clients last saw them."""
         self._pipeline = list(pipeline)
-        self._turn = Turn("")
-        self._threads: list[Thread] = []
+        self._turn, self._room = Turn(""), self.session_id
+        self._threads: dict[str, list[Thread]] = {}
+        """By session."""
         self._is_handled, self._is_asking = Event(), Event()
         self._is_trained = True
         self._is_answering = False
@@ -152,9 +157,11 @@ class Assistant:
         message = self.message("recognizer_loop:utterance", data, session_id)
         message.context |= context
         # On a thread, because get_response blocks until the next utterance.
-        self._threads.append(Thread(target=self.bus.emit, args=[message], daemon=True))
-        self._threads[-1].start()
-        self._settle(message)
+        self._room = stack.session_id(message)
+        threads = self._threads.setdefault(self._room, [])
+        threads.append(Thread(target=self.bus.emit, args=[message], daemon=True))
+        threads[-1].start()
+        self._settle(message, threads)
         return turn
 
     def message(
@@ -196,17 +203,17 @@ class Assistant:
             )
         self._is_trained = True
 
-    def _settle(self, utterance: Message) -> None:
+    def _settle(self, utterance: Message, threads: list[Thread]) -> None:
         deadline = time.monotonic() + TURN_SECONDS
         while time.monotonic() < deadline:
-            self._threads = [thread for thread in self._threads if thread.is_alive()]
-            if self._is_asking.is_set() or (self._is_handled.is_set() and not self._threads):
+            threads[:] = [thread for thread in threads if thread.is_alive()]
+            if self._is_asking.is_set() or (self._is_handled.is_set() and not threads):
                 return
-            if self._threads:
-                self._threads[0].join(0.02)
+            if threads:
+                threads[0].join(0.02)
             else:
                 self._is_handled.wait(0.02)
-            if self._turn.speech and any(thread.is_alive() for thread in self._threads):
+            if self._turn.speech and any(thread.is_alive() for thread in threads):
                 # Stands in for the speaker, for handlers that wait until it is done.
                 self.bus.emit(utterance.forward("recognizer_loop:audio_output_end"))
         raise TimeoutError(f"{self._turn.utterance!r} was not handled in {TURN_SECONDS:.0f} s")
@@ -214,6 +221,9 @@ class Assistant:
     def _hear(self, raw: str) -> None:
         frame, turn = json.loads(raw), self._turn
         topic, data, context = frame["type"], frame["data"], frame["context"]
+        room = (context.get("session") or {}).get("session_id", self._room)
+        if room != self._room and topic != topics.TRACE:
+            return
         if topic in stack.SPEAK:
             turn.speech.append(data["utterance"])
             turn.dialogs += filter(None, [data.get("meta", {}).get("dialog")])
@@ -222,7 +232,7 @@ class Assistant:
         elif topic == topics.TRACE:
             turn.trace = data
         elif topic == "mycroft.skill.handler.error":
-            turn.errors.append(str(data.get("exception")))
+            turn.errors.append(_raised() or str(data.get("exception")))
         elif topic.endswith((".converse.get_response", ".get_response.disable")):
             self._is_answering = topic.endswith("get_response")
         is_reprompt = self._is_answering and topic in stack.SPEAK and data.get("expect_response")
@@ -233,3 +243,13 @@ class Assistant:
             session = context.get("session", {})
             self.sessions[session.get("session_id", stack.DEFAULT_SESSION)] = session
             (self._is_asking if is_asking else self._is_handled).set()
+
+
+def _raised() -> str | None:
+    """A FakeBus reports a handler's error from within its ``except``, so the rest is at hand."""
+    error = sys.exc_info()[1]
+    if error is None:
+        return None
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if not _LIBRARY.search(each.filename)] or frames
+    return f"{own[-1].filename}:{own[-1].lineno}: {type(error).__name__}: {error}"

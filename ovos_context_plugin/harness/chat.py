@@ -4,6 +4,8 @@ import random
 from pathlib import Path
 from typing import Any
 
+from ovos_config import Configuration
+
 from ..bridge import topics
 from .assistant import TURN_SECONDS, Assistant
 from .playing import play
@@ -21,6 +23,10 @@ class Chat(Assistant):
         except BaseException:
             self.close()
             raise
+
+    def start_core(self) -> None:
+        Configuration()["context"] = {"timeout": 2}  # OVOS may have read the author's own already
+        super().start_core()
 
     def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Turn:
         self.get_ready()

@@ -21,10 +21,18 @@ class SkillFolder:
         folder = folder.resolve()
         modules = [folder / "__init__.py", *sorted(folder.glob("*/__init__.py"))]
         modules += sorted(folder.glob("src/*/__init__.py"))
-        for module in modules:
-            if module.is_file() and _declares_skill(module):
-                return cls(module.parent, _skill_id(folder))
-        raise ValueError(f"{folder} holds no __init__.py with a skill class in it")
+        found = [
+            module
+            for module in modules
+            if module.is_file()
+            and module.parent.name not in ("test", "tests")
+            and _declares_skill(module)
+        ]
+        if not found:
+            raise ValueError(f"{folder} holds no __init__.py with a skill class in it")
+        if len(found) > 1 and found[0].parent != folder:
+            raise ValueError(f"{folder} holds several skills: name each, such as {found[0].parent}")
+        return cls(found[0].parent, _skill_id(folder))
 
     def load_class(self) -> Any:
         from ovos_workshop.skill_launcher import get_skill_class  # noqa: PLC0415 - see scratch.py

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from .. import PLUGIN_ID
 from . import edits, files, layers
-from .stages import PLUGIN_ID, is_ours, misplacements
+from .stages import is_ours, misplacements
 
 _ENABLE = "Run `ovos-context enable`, then restart OVOS."
 
@@ -29,16 +30,33 @@ class Finding:
 
 
 def diagnose() -> Iterator[Finding]:
-    unread = list(filter(None, map(_check_file, layers.json_files())))
     # Without all its files the pipeline in force is not the one that the owner means.
-    yield from unread or [_check_pipeline()]
+    yield from unreadable_files() or [_check_pipeline()]
     yield _check_installed()
     yield _check_padatious()
     try:
         yield _check_utils_version() or _check_slot_names()
+        yield from _check_settings()
         yield _check_core()
     except Exception as error:  # Mismatched packages and ill-typed settings fail in any way.
         yield _unloadable(error)
+
+
+def unreadable_files() -> list[Finding]:
+    return list(filter(None, map(_check_file, layers.json_files())))
+
+
+def _check_settings() -> Iterator[Finding]:
+    from ..bridge.settings import Settings  # noqa: PLC0415 - this needs a sound configuration
+
+    settings = Settings()
+    faults = list(settings.faults)
+    try:
+        settings.storage.close()  # opens nothing, but checks the URL
+    except RuntimeError as error:
+        faults.append(str(error))
+    for fault in faults:
+        yield Finding(Level.FAULT, f"In mycroft.conf, {fault}.", "Correct it, then restart OVOS.")
 
 
 def _check_file(path: Path) -> Finding | None:

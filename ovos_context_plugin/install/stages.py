@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-# Not taken from the bridge: importing the bus client fails on a broken configuration.
-PLUGIN_ID = "ovos-context-pipeline-plugin"
+from .. import PLUGIN_ID
 
 HIGH, MEDIUM, LOW = STAGES = tuple(f"{PLUGIN_ID}-{tier}" for tier in ("high", "medium", "low"))
 

@@ -28,7 +28,7 @@ REFERENCE = re.compile(r"""\{(\{)?\s*([^\W\d](?:[^{}'"]|'[^']*'|"[^"]*")*)\}(?(1
 _PLACEHOLDER = re.compile(r"(\w+)(?:[.\[!:][^|]*)?")
 _ALLOWED = (
     *(nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Filter),
-    *(nodes.Const, nodes.Neg, nodes.Keyword, nodes.Concat),
+    *(nodes.Const, nodes.Neg, nodes.Keyword),
 )
 
 Lookup = Callable[[str], Any]
@@ -107,7 +107,9 @@ def reference(source: str) -> Reference:
             if not isinstance(part, _ALLOWED):
                 raise ValueError("only attributes, filters and constants may be used")
         run = _SANDBOX.compile_expression(source)
-    except (RecursionError, SyntaxError, TemplateError, ValueError) as error:
+    except (RecursionError, SyntaxError, TemplateError):  # their words would quote a literal key
+        raise ValueError(f"bad reference {source!r:.{QUOTED_LENGTH}}: it does not parse") from None
+    except ValueError as error:
         raise ValueError(f"bad reference {source!r:.{QUOTED_LENGTH}}: {error}") from None
     names = {part.name for part in parts if isinstance(part, nodes.Name)}
     owners = (part.node for part in parts if isinstance(part, nodes.Getattr))

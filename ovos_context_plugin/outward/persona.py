@@ -7,11 +7,11 @@ from ovos_bus_client.message import dig_for_message
 from ovos_plugin_manager.templates.agents import AgentContextManager, AgentMessage, MessageRole
 from ovos_utils.log import LOG
 
+from .. import PLUGIN_ID
 from ..bridge import stack
 from ..bridge.host import Host
 from ..bridge.identity import owner_of
 from ..bridge.settings import Settings
-from ..bridge.topics import PLUGIN_ID
 from ..storage.base import Owner
 from .messages import MEMORY_CHARS, Said, before_turn, check_budget, exchanges
 

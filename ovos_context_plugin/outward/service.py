@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ..bridge.topics import PLUGIN_ID
+from .. import PLUGIN_ID
 from .errors import ServiceError
 from .messages import MEMORY_CHARS, check_budget
 from .transport import Reply, check_timeout, origin_of, prepare, send

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 from datetime import time as time_of_day
+from email.message import Message
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
@@ -24,6 +25,9 @@ def call(webhook: Webhook, scope: Scope) -> Any:
         raise TypeError(f"expected a Webhook, not {type(webhook).__name__}")
     parts = _Parts(webhook, scope)
     with hiding_keys(vars(webhook)):
+        for each in map(reference, sources_in(vars(webhook))):
+            if each.names == {"global"} and each.evaluate(scope) is None:
+                raise ValueError(f"{each.source!r} is not in the setting 'global'")
         method, url, body = (parts.get("_webhook", name) for name in ("method", "url", "body"))
         headers = json.loads(parts.get("_webhook", "headers")) | parts.headers(use_auth=True)
     request = prepare(method, url, headers, body.encode())
@@ -135,4 +139,9 @@ def _in_url(text: str) -> str:
 def _content_of(reply: Reply) -> Any:
     if reply.content_type.partition(";")[0].strip().lower().endswith("json"):
         return reply.json()
-    return reply.content.decode(errors="replace") or None
+    header = Message()
+    header["Content-Type"] = reply.content_type
+    try:
+        return reply.content.decode(header.get_content_charset("utf-8"), "replace") or None
+    except LookupError:
+        raise reply.error("text in an unknown character set") from None

@@ -52,22 +52,27 @@ class Webhook:
 
 def sources_in(template: Any) -> Iterator[str]:
     """What stands between the braces of each reference, at any depth."""
+    return (found[2].strip() for text in _texts(template) for found in REFERENCE.finditer(text))
+
+
+def _texts(template: Any) -> Iterator[str]:
     if isinstance(template, str):
-        yield from (found[2].strip() for found in REFERENCE.finditer(template))
+        yield template
     elif isinstance(template, Mapping | list):
         for part in template.values() if isinstance(template, Mapping) else template:
-            yield from sources_in(part)
+            yield from _texts(part)
 
 
 @contextmanager
 def hiding_keys(template: Any) -> Iterator[None]:
-    """An error quotes its reference, where an author may have written out the key for hmac."""
+    """An error quotes its reference, where an author may have written out a secret."""
     try:
         yield
     except ValueError as error:
         text = str(error)
-        for quoted in (repr(source) for source in sources_in(template) if "hmac" in source):
-            text = text.replace(quoted, "hmac(...)").replace(quoted[:QUOTED_LENGTH], "hmac(...)")
+        for quoted in (repr(source) for source in sources_in(template) if {"'", '"'} & set(source)):
+            start = re.split("['\"]", quoted[1:], maxsplit=1)[0].rstrip("\\") + "...)"
+            text = text.replace(quoted, start).replace(quoted[:QUOTED_LENGTH], start)
         raise ValueError(text) from None
 
 
@@ -99,6 +104,11 @@ def _check_variables(auth: Mapping[str, str]) -> None:
 
 def _check_references(templates: list[Any], own_stores: Collection[str]) -> None:
     to_json(templates)
+    # It would be sent as it stands, with any key in it. Only JSON may open a brace of its own.
+    if any(re.search(r'\{(?!\s*["}])', REFERENCE.sub("", text)) for text in _texts(templates)):
+        raise ValueError(
+            "a reference lacks a closing brace or quote, or does not start with a name"
+        )
     with hiding_keys(templates):
         for each in map(reference, sources_in(templates)):
             if "_auth" in each.stores and "_auth" not in own_stores:

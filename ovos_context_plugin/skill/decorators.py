@@ -6,9 +6,9 @@ from functools import wraps
 from itertools import count
 from typing import Any, NoReturn, TypeVar, cast
 
+from ..context.changes import Change
 from ..context.gates import GateSpec
 from ..context.keys import Scope
-from .changes import Change
 from .slot import Slot
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -12,6 +12,7 @@ from uuid import uuid4
 from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
+from .. import PLUGIN_ID
 from ..bridge import stack, topics
 from ..bridge.tap import CONNECTED, one_per_bus, tap_on
 from ..bridge.tracing import Lease
@@ -82,9 +83,7 @@ class Link:
             self.send(topics.ASK, {"id": question_id, "about": about, **question})
             return answer.result(ANSWER_SECONDS)
         except FutureTimeout:
-            raise TimeoutError(
-                f"{topics.PLUGIN_ID} does not answer; is ovos-core running?"
-            ) from None
+            raise TimeoutError(f"{PLUGIN_ID} does not answer; is ovos-core running?") from None
         finally:
             del self._waiting[question_id]
 
@@ -93,7 +92,7 @@ class Link:
             self._needs_advice = False
             LOG.warning(
                 f"{skill_id} has intents that wait on context, and they stay closed: add "
-                f"{topics.PLUGIN_ID}-high, -medium and -low to intents.pipeline in mycroft.conf"
+                f"{PLUGIN_ID}-high, -medium and -low to intents.pipeline in mycroft.conf"
             )
 
     def _ping(self, _connected: Message | None = None) -> None:

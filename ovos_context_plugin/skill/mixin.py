@@ -35,8 +35,8 @@ class ContextMixin(IntentMethods):
         super().bind(bus)
         if not bus:
             return
-        self._lifetime = stack.default_lifetime()
         self._plugin_settings = Settings()
+        self._lifetime = self._plugin_settings.lifetime
         self._link = link_on(bus)
         self._is_shut_down = Event()
         self._engines = Engines(self, super(IntentMethods, self))

@@ -4,8 +4,8 @@ import pytest
 
 pytest.importorskip("hivemind_core")
 
+from ovos_context_plugin import PLUGIN_ID
 from ovos_context_plugin.bridge.stack import HAS_SPEC
-from ovos_context_plugin.bridge.topics import PLUGIN_ID
 from tests.bus.hive import Hub, Satellite
 from tests.bus.rig import PATIENCE, until
 from tests.storage.redis_server import RedisServer

@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from ovos_context_plugin.bridge.topics import PLUGIN_ID
+from ovos_context_plugin import PLUGIN_ID
 from tests.bus.rig import Rig
 from tests.outward.server import Server
 from tests.support import EXAMPLES

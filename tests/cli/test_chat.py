@@ -147,3 +147,19 @@ def test_every_command_has_help(cli):
     assert len(listed) == 9
     for command in listed:
         assert cli(command, "--help").stdout.startswith(f"Usage: ovos-context {command}")
+
+
+def test_a_crash_names_its_line_and_a_waiting_room_holds_up_no_other(cli, tmp_path):
+    body = """
+        @intent_handler("a.intent")
+        def a(self, message): self.speak(self.get_response("Well?"))
+        @intent_handler("b.intent")
+        def b(self, message): message.data["plnt"]
+    """
+    result = cli("chat", write_skill(tmp_path, body), input="a\n/session hall\nb\n")
+    assert f"{tmp_path}/__init__.py:12: KeyError: 'plnt'" in result.stdout
+
+
+def test_a_folder_of_skills_is_not_taken_for_its_first(cli):
+    result = cli("chat", EXAMPLES)
+    assert (result.returncode, "several skills" in result.stderr) == (2, True)

@@ -157,3 +157,18 @@ def test_a_core_that_is_absent_and_then_started_without_the_stages(doctor, devic
         assert "no running ovos-core has loaded the plugin" in doctor(faults=1)
         rig.start_core()
         assert "started without the plugin's stages" in doctor(faults=1)
+
+
+def test_bad_settings(doctor, device):
+    section = {"storage": "reddis://x", "transcripts": "true", "trust_identty": True}
+    intents = {"pipeline": ENABLED, "ovos-context-pipeline-plugin": section}
+    device.conf.write_text(json.dumps({"intents": intents}))
+    output = doctor(faults=3)
+    assert all(each in output for each in ("redis://", "true or false", "'trust_identty'"))
+
+
+def test_memory_is_not_erased_on_a_guess_at_the_storage(cli, device):
+    device.conf.write_text('{"intents": {},}')
+    result = cli("memory", "erase", "--all", "--yes", env=device.env)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "It may name the storage" in result.stderr

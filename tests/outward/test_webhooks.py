@@ -121,6 +121,10 @@ def test_what_a_call_returns(skill, server, response, content):
         ("/", {"query": {"a": "{usr.x}"}}, "unknown store"),
         ("/", {"auth": {"uuid": "1"}}, "cannot name"),
         ("/", {"auth": {"a": "{x | hmac('sha256', 's3cret') | hex}"}}, "unknown filter"),
+        ("/", {"headers": {"X": "{x | hmac('sha256', 's3cret')"}}, "closing brace"),
+        ("/", {"headers": {"X": "Basic {'me:s3cret' | base64}"}}, "start with a name"),
+        ("/", {"headers": {"X": "{x | default('s3cret') | b64}"}}, "unknown filter"),
+        ("/", {"headers": {"X": "{x | hmac('sha256' 's3cret' s3cret)}"}}, "does not parse"),
         ("/", {"auth": {"a": "{usr.x | hmac('sha256', 's3cret')}"}}, "unknown store"),
     ],
 )
@@ -139,6 +143,7 @@ def test_a_bad_declaration(url, options, fault):
         ("/", {"auth": {"a": "{_auth.b}", "b": "{_auth.a}"}}, "_auth.a -> _auth.b -> _auth.a"),
         ("/", {"auth": {"a": "{_auth.typo}"}}, "there is no _auth.typo"),
         ("/", {"auth": {"a": "{note | hmac('sha256', global.typo)}"}}, "key for hmac is not set"),
+        ("/", {"auth": {"a": "Bearer {global.typo}"}}, "not in the setting"),
         ("/", {"auth": {"a": "{note | hmac('md5', 's3cret')}"}}, "hmac takes"),
     ],
 )

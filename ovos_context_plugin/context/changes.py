@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..context.entry import Entry, check_number, expiry
-from ..context.keys import stored_key
+from .entry import Entry, check_number, expiry
+from .keys import stored_key
 
 
 @dataclass(frozen=True, slots=True)
