@@ -13,7 +13,7 @@ PAGE, PLOT = ROOT / "docs/benchmarks.md", ROOT / "docs/benchmarks.png"
 
 
 def measure(stack):
-    for name in "matching", "turns", "scale":
+    for name in "matching", "turns", "scale", "growth":
         command = [ROOT / ".venv" / stack / "bin/python", "-m", f"benchmarks.{name}"]
         lines = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
         for row in (json.loads(line) for line in lines if line.startswith("{")):

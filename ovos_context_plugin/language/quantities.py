@@ -12,6 +12,7 @@ from .text import Sentence, Span
 
 KINDS = ("date", "duration", "time", "number")
 
+_STRIDES = (16, 4, 1)
 _NO_TIME = time(3, 33)
 """What the date parser is told to answer when no time was said."""
 
@@ -47,10 +48,11 @@ class Quantities:
         start, end = within
         if (value := read(start, end)) is None:
             return
-        while read(start, end - 1) == value:
-            end -= 1
-        while read(start + 1, end) == value:
-            start += 1
+        for stride in _STRIDES:
+            while read(start, end - stride) == value:
+                end -= stride
+            while read(start + stride, end) == value:
+                start += stride
         yield from self.find(kind, sentence, Span(within.start, start))
         yield Span(start, end), value
         yield from self.find(kind, sentence, Span(end, within.end))
@@ -92,7 +94,7 @@ class Quantities:
         return found
 
     def _ordinal(self, word: re.Match[str]) -> str:
-        if self.read("number", word[0]) is not None:
+        if isinstance(self.read("number", word[0]), int):
             return word[0]
         return str(_numbers().extract_number(word[0], self._lang, ordinals=True) or word[0])
 
