@@ -25,7 +25,7 @@ def trimmed(
         span
         for name, span in heard.places.items()
         if name in focus.places
-        or (slots.specs[name].type in _MOMENTS and name not in focus.filled and span.start > start)
+        or (_may_trail(name, slots) and name not in focus.filled and span.start > start)
     )
     links = lexicon.grammar.positions(words) | lexicon.clock.positions(words)
     for span in edges:
@@ -36,6 +36,10 @@ def trimmed(
             while end - 1 in links:
                 end -= 1
     return Span(start, end) if start < end else None
+
+
+def _may_trail(name: str, slots: Slots) -> bool:
+    return name in slots.trailing or slots.specs[name].type in _MOMENTS
 
 
 def texts_in_reply(sentence: Sentence, heard: Heard, form: Form, slots: Slots) -> dict[str, Span]:

@@ -72,7 +72,7 @@ class _Hearing:
             self.negations -= set(span.positions) - self.lone_no(span, mentions)
             self.explained.update(span.positions)
         for mention in self.without_false_alarms(mentions):
-            self.assign(mention)
+            self.assign(mention, labels)
         self.waive([span for span, _ in waivers], labels)
         heard.named = [name for _, name in labels if name not in heard.values | heard.rejected]
         heard.is_correction = bool(self.corrections) or heard.answer is False
@@ -110,11 +110,19 @@ class _Hearing:
 
         return [each for each in mentions if not (each.is_weak and is_false(each))]
 
-    def assign(self, mention: Mention) -> None:
-        heard, span = self.heard, mention.span
-        cued = [name for name, place in self.focus.places.items() if span.start in place.positions]
-        cued += self.slots.cues.get(self.words[span.start - 1], []) if span.start else []
-        wanted = [*cued, *self.focus.asked]
+    def wanted(self, span: Span, labels: list[tuple[Span, str]]) -> list[str]:
+        """The slots that a value in this place is likeliest to be for, the likeliest first."""
+        names = [name for name, place in self.focus.places.items() if span.start in place.positions]
+        names += [name for place, name in labels if place.start == span.end]  # "two adults"
+        names += self.slots.cues.get(self.words[span.start - 1], []) if span.start else []
+        if span.start - 1 in self.idle:  # "change the adults to two"
+            names += [name for place, name in labels if place.end == span.start - 1]
+        if self.heard.answer is False and self.corrections:  # "no, make it two"
+            names += reversed(list(self.focus.filled))
+        return [*names, *self.focus.asked]
+
+    def assign(self, mention: Mention, labels: list[tuple[Span, str]]) -> None:
+        heard, span, wanted = self.heard, mention.span, self.wanted(mention.span, labels)
         names = [
             name for name in mention.meanings if name in wanted or name not in mention.needs_cue
         ]

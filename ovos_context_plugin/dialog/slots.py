@@ -41,7 +41,7 @@ class Slots:
         specs: Iterable[SlotSpec],
         lang: str,
         vocabulary: Mapping[str, Mapping[str, str]],
-        templates: Iterable[str] = (),
+        templates: Sequence[str] = (),
         own_words: Collection[str] = (),
     ) -> None:
         self.specs = {spec.name: spec for spec in specs}
@@ -51,6 +51,7 @@ class Slots:
         """The words of the intent itself, which tell nothing new."""
         self.cues = _cues(templates)
         """For each word that stands before a slot in a template, those slots: "from {origin}"."""
+        self.trailing = trailing_slots(templates)
         self.listings: dict[str, Listing] = {}
         labels: dict[str, str] = {}
         for name, spec in self.specs.items():
@@ -65,6 +66,12 @@ class Slots:
 
     def of_type(self, type_: str | None) -> list[str]:
         return [name for name, spec in self.specs.items() if spec.type == type_]
+
+
+def trailing_slots(templates: Iterable[str]) -> set[str]:
+    """The slots that come right after another, ``{place} {day}``, where only a list can divide."""
+    sentences = (each for line in templates for each in sample(line, _SAMPLES_A_LINE))
+    return {name for each in sentences for name in re.findall(r"(?<=\} )\{([^}]+)\}", each)}
 
 
 def _cues(templates: Iterable[str]) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from threading import RLock
 
 from ..context.gates import LiveContext, offer_keys
 from ..context.keys import legacy_key
-from ..dialog.slots import Slots, SlotSpec
+from ..dialog.slots import Slots, SlotSpec, trailing_slots
 from ..language.text import closest_language
 from .intent import Intent, plain_name
 from .keywords import Keywords, Vocabulary
@@ -121,8 +121,10 @@ class Catalog:
     def _build_slots(self, intent: Intent, lang: str, for_fragments: bool) -> Slots:
         grammar, vocabulary = self.grammar(intent, lang), self.vocabulary(intent.skill_id, lang)
         specs = {spec.name: spec for spec in intent.slots}
-        for spec in intent.implied_slots if for_fragments else ():
-            if intent.templates or vocabulary.has(spec.name):
+        trailing = trailing_slots(grammar.lines) if isinstance(grammar, Templates) else set()
+        for spec in intent.implied_slots:
+            can_be_said = bool(intent.templates) or vocabulary.has(spec.name)
+            if spec.name in trailing or (for_fragments and can_be_said):
                 specs[spec.name] = spec
         listed = {name: vocabulary.phrases.get(name.lower(), {}) for name in specs}
         if isinstance(grammar, Keywords):

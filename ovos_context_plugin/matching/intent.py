@@ -51,7 +51,7 @@ class Intent:
     slots: Sequence[SlotSpec] = ()
     """The slots that the author declared."""
     implied_slots: Sequence[SlotSpec] = ()
-    """The other slots and keywords that a follow-up may replace."""
+    """Other slots and keywords whose values are needed: for follow-ups, or to divide two slots."""
     needs_confirming: bool = False
     follows_up: bool = False
     position: int = 0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..bridge import stack
+from ..dialog.slots import trailing_slots
 from ..matching.declaration import intent_from, texts
 from .decorators import IntentRules
 from .resources import Resources
@@ -27,10 +28,13 @@ def declare(skill: Any, name: str, rules: IntentRules) -> dict[str, Any]:
         "conditions": rules.conditions,
         **_grammar(rules, by_lang),
     }
-    names = intent_from(declaration).slot_names
-    implied = [Slot(name) for name in names if name not in {slot.name for slot in slots}]
-    if rules.follow_up:
-        declaration["implied_slots"] = [_slot(slot, by_lang) for slot in implied]
+    intent = intent_from(declaration)
+    trailing = trailing_slots(line for lines in intent.templates.values() for line in lines)
+    declaration["implied_slots"] = [
+        _slot(Slot(name), by_lang)
+        for name in intent.slot_names
+        if (rules.follow_up or name in trailing) and all(name != slot.name for slot in slots)
+    ]
     return declaration
 
 

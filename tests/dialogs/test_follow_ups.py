@@ -105,3 +105,15 @@ def test_keyword_intents_follow_up_and_only_when_asked_to(ovos, load):
     assert ovos.say("and the hall").said == ""
     ovos.say("turn on kitchen")
     assert slots_after(ovos, skill, "and the hall", "on", "room") == ("turn on", "hall")
+
+
+@pytest.mark.parametrize("follow_up", [False, True])
+def test_a_list_divides_two_slots_that_touch(ovos, load, follow_up):
+    lines = "weather in {place}\nweather in {place} {day}"
+    skill = load(Blank, {"weather.intent": lines, "day.entity": "today\ntomorrow"})
+    skill.on("weather.intent", follow_up=follow_up)
+    for place, day in ("Faro", "tomorrow"), ("New York", "today"), ("New York", None):
+        assert slots_after(ovos, skill, f"weather in {place} {day or ''}", "place", "day") == (
+            place,
+            day,
+        )

@@ -211,3 +211,19 @@ def test_a_yes_with_doubts_confirms_nothing(utterance):
 )
 def test_a_request_is_no_fragment(utterance):
     assert read_fragment(Sentence(utterance), {"goal": "Faro"}, TRIP, NOW)[0] == {}
+
+
+@pytest.mark.parametrize(
+    ("utterance", "values"),
+    [
+        ("three", {"kids": 3}),
+        ("three adults", {"adults": 3}),
+        ("four adults and three kids", {"adults": 4, "kids": 3}),
+        ("no, make it three", {"adults": 3}),
+        ("change the adults to three", {"adults": 3}),
+    ],
+)
+def test_which_of_two_numbers_a_value_is_for(utterance, values):
+    party = Slots([typed("adults", "number"), typed("kids", "number")], "en-US", {})
+    form = Form({"adults": 2}, step=Step.ASK, slot="kids")
+    assert read_reply(Sentence(utterance), form, party, NOW)[0].values == values
