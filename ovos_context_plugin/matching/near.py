@@ -3,12 +3,13 @@
 import logging
 import threading
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..language.lexicon import Lexicon
+from ..language.lexicon import Lexicon, lexicon
 from ..language.syntax import sample
 from ..language.text import Sentence
 from .coverage import leftover, loose_confidence, means_otherwise
@@ -21,13 +22,32 @@ _LOG = logging.getLogger(__name__)
 _Job = tuple[str, str]
 
 
+@dataclass(frozen=True)
+class _Model:
+    network: Any
+    gists: set[frozenset[str]]
+    """The words that carry the meaning of each sentence that it learnt."""
+
+    def is_about(self, sentence: Sentence) -> bool:
+        """Whether half of a gist was said, by count and by weight.
+
+        The older Padatious starts from random weights and sees no other intent here, so
+        on a sentence that is far from every sample its score is chance.
+        """
+        return any(
+            2 * len(said) >= len(gist) and 2 * _weight(said) >= _weight(gist)
+            for gist in self.gists
+            if (said := gist.intersection(sentence.words))
+        )
+
+
 class NearMisses:
     """A model for each template intent and language, trained on a thread of its own."""
 
     def __init__(self, cache_folder: Path | None) -> None:
         self._cache_folder = Path(cache_folder or "")
         self._is_available = bool(cache_folder and find_spec("ovos_padatious"))
-        self._models: dict[_Job, Any] = {}
+        self._models: dict[_Job, _Model | None] = {}
         self._waiting: dict[_Job, Sequence[str]] = {}
         self._lock = threading.Lock()
         self._trainer: threading.Timer | None = None
@@ -72,7 +92,9 @@ class NearMisses:
         shared = {at for at, word in enumerate(sentence.words) if word in known}
         if model is None or shared <= lexicon.idle_positions(sentence.words):
             return None
-        guess = model.calc_intent(sentence.text)
+        if not model.is_about(sentence):
+            return None
+        guess = model.network.calc_intent(sentence.text)
         places = {
             slot: span for slot, value in guess.matches.items() if (span := sentence.locate(value))
         }
@@ -95,7 +117,7 @@ class NearMisses:
                     return
                 job, lines = next(iter(self._waiting.items()))
             try:
-                model = self._train(lines)
+                model = self._train(lines, job[1])
             except Exception:
                 _LOG.exception("Padatious could not learn %s; it keeps exact matches", job[0])
                 model = None
@@ -104,14 +126,25 @@ class NearMisses:
                     del self._waiting[job]
                     self._models[job] = model
 
-    def _train(self, lines: Sequence[str]) -> Any:
+    def _train(self, lines: Sequence[str], lang: str) -> _Model:
         from ovos_padatious import IntentContainer  # noqa: PLC0415 - optional, and slow to import
 
         samples = [
             Sentence(each).text for line in lines for each in sample(line, _SAMPLES_A_LINE) if each
         ]
         folder = self._cache_folder / sha256("\n".join(samples).encode()).hexdigest()[:32]
-        model = IntentContainer(str(folder), disable_padaos=True)
-        model.add_intent("intent", samples)
-        model.train(debug=False)
-        return model
+        network = IntentContainer(str(folder), disable_padaos=True)
+        network.add_intent("intent", samples)
+        network.train(debug=False)
+        return _Model(network, {_gist(each, lexicon(lang)) for each in samples})
+
+
+def _gist(text: str, lexicon: Lexicon) -> frozenset[str]:
+    words = tuple(word for word in text.split() if "{" not in word)
+    idle = lexicon.idle_positions(words)
+    return frozenset([word for at, word in enumerate(words) if at not in idle] or words)
+
+
+def _weight(words: Collection[str]) -> int:
+    """As Padatious weighs them: long words say more."""
+    return sum(len(word) ** 3 for word in words)

@@ -1,5 +1,6 @@
 import pytest
 from ovos_bus_client.message import Message
+from ovos_padatious import IntentContainer, MatchData
 from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin import intent_handler
@@ -122,7 +123,28 @@ def test_a_near_miss_of_a_template_matches_once_padatious_has_learnt_it(ovos, lo
     assert ovos.say("read the next chapter").said == "again"
     ovos.plugin.catalog.near.wait()
     assert ovos.say("read me the next chapter").said == "again"
-    assert ovos.say("what is the next train to the coast").said == ""
+
+
+@pytest.mark.parametrize(
+    ("utterance", "said"),
+    [
+        ("read the following chapter", "again"),
+        ("what is the next train to the coast", ""),
+        ("read the next email", ""),
+        ("read the news", ""),
+    ],
+)
+def test_a_far_miss_never_matches_however_training_turns_out(
+    ovos, load, monkeypatch, utterance, said
+):
+    skill = load(Blank, {"again.intent": "read the next chapter\nread me another chapter"})
+    skill.on("again.intent", requires_context=["reading"])
+    skill.set_context("reading", message=here(ovos))
+    ovos.get_ready()
+    ovos.plugin.catalog.near.wait()
+    sure = MatchData("intent", utterance, conf=0.6)
+    monkeypatch.setattr(IntentContainer, "calc_intent", lambda self, text: sure)
+    assert ovos.say(utterance).said == said
 
 
 def test_disabling_and_enabling(ovos, asker, yes):
