@@ -21,7 +21,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def make_assistant():
+def make_assistant(monkeypatch, tmp_path_factory):
+    # Or a turn that one test leaves open would look like a crash to the next.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     from ovos_context_plugin.harness.assistant import Assistant  # noqa: PLC0415
 
     made = []

@@ -1,12 +1,13 @@
 """What each call into OVOS or this plugin means, taken by itself."""
 
 import ast
+import builtins
 import re
 from collections.abc import Iterable, Iterator
 
 from .code import Code
 from .locales import group_names
-from .outline import Mention, Name, Slot, Write
+from .outline import Mention, Name, Need, Slot, Write
 
 _FILE_ARGUMENTS = {
     "speak_dialog": (".dialog", 0, "key"),
@@ -52,9 +53,10 @@ def writes(codes: list[Code]) -> Iterator[Write]:
             yield Write(Name(), None, Name(), call.scope.name, call.place)
 
 
-def own_keys(codes: list[Code]) -> set[str]:
-    calls = calls_to(codes, "get_context", "remove_context", "removes_context")
-    return {key for call in calls if scope_of(call) == "private" and (key := key_of(call).text)}
+def own_keys(codes: list[Code]) -> Iterator[Need]:
+    for call in calls_to(codes, "get_context", "remove_context", "removes_context"):
+        if scope_of(call) == "private" and (key := key_of(call).text):
+            yield Need(key, "private", call.place)
 
 
 def registered_keywords(codes: list[Code]) -> Iterator[Name]:
@@ -70,10 +72,15 @@ def slots(codes: Iterable[Code]) -> Iterator[Slot]:
         yield Slot(
             name=call.argument(0, "name").text or "(computed)",
             prompt=call.argument(1, "prompt").text,
-            type=call.argument(None, "type").text,
+            type=_slot_type(call.argument(None, "type")),
             confirm=call.argument(None, "confirm").text,
             place=call.place,
         )
+
+
+def _slot_type(argument: Code) -> str | None:
+    is_builtin = isinstance(argument.node, ast.Name) and argument.node.id in dir(builtins)
+    return argument.text or (argument.name if is_builtin else None)
 
 
 def files(codes: list[Code]) -> Iterator[Mention]:

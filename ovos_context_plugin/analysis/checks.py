@@ -46,6 +46,12 @@ def dead_private_gates(skill: Outline) -> Iterator[Finding]:
             yield Finding(need.place, "error", f"nothing sets {need.name!r}{hint}")
 
 
+def misspelt_reads(skill: Outline) -> Iterator[Finding]:
+    for need in (each for each in skill.own_keys if not skill.setters(each)):
+        if hint := _hint(need.name, _keys(skill, "private")):
+            yield Finding(need.place, "advice", f"nothing sets {need.name!r}{hint}")
+
+
 def foreign_shared_gates(skill: Outline) -> Iterator[Finding]:
     for need in _unset_gates(skill, "shared"):
         if need.name in _keys(skill, "private"):
@@ -63,7 +69,7 @@ def dead_keywords(skill: Outline) -> Iterator[Finding]:
         for need in group:
             hint = _hint(need.name, {*_keys(skill, "private", "shared"), *skill.locales.keywords})
             text = f"{need.name!r} is in no .voc or .rx file, and"
-            if hint or need.name in skill.own_keys:
+            if hint or any(need.name == each.name for each in skill.own_keys):
                 yield Finding(need.place, "error", f"{text} nothing sets it{hint}")
             else:
                 yield Finding(need.place, "advice", f"{text} only another skill can set it")
@@ -125,6 +131,7 @@ def state_on_self(skill: Outline) -> Iterator[Finding]:
 CHECKS: list[Callable[[Outline], Iterable[Finding]]] = [
     refused_declarations,
     dead_private_gates,
+    misspelt_reads,
     foreign_shared_gates,
     dead_keywords,
     generic_shared_names,

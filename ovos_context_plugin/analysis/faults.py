@@ -21,6 +21,13 @@ def in_registration(registration: Registration) -> Iterator[Mention]:
     name, place = registration.file_name, registration.call.place
     if name is not None and not name.endswith(".intent"):
         yield Mention(f"{name!r} must be the name of an .intent file", place)
+    confirm = registration.call.argument(None, "confirm").literal
+    if confirm is not COMPUTED and not isinstance(confirm, str | None):
+        yield Mention(f"confirm must name a .dialog file, not {confirm!r}", place)
+    if registration.call.origin.startswith("ovos_workshop.") and (
+        names := _ours(registration.call)
+    ):
+        yield Mention(f"{names[0]}= needs the intent_handler of ovos_context_plugin", place)
     try:
         Gates.parse(_known(registration.requires), _known(registration.excludes), SKILL_ID)
     except (TypeError, ValueError) as error:
@@ -53,6 +60,12 @@ def in_class(skill_class: Code) -> Iterator[Mention]:
     if ours and bases and all(is_stock):
         text = f"this @{ours[0].name} needs ContextMixin as the first base class"
         yield Mention(text, ours[0].place)
+
+
+def _ours(call: Code) -> list[str]:
+    """The arguments that only this package's decorator takes."""
+    names = "slots", "confirm", "follow_up", "conditions"
+    return [name for name in names if call.argument(None, name).literal is not None]
 
 
 def _known(gates: Code) -> object:

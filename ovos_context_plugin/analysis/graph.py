@@ -36,7 +36,7 @@ def dialog_tree(skill: Outline) -> list[Edge]:
 
 
 def _edges_of(intent: Intent, skill: Outline) -> Iterator[Edge]:
-    node = _node(intent)
+    node = _node(intent, skill)
     needs = [*intent.requires, *(need for group in skill.keyword_gates(intent) for need in group)]
     if not needs:
         yield Edge(_START, node)
@@ -53,8 +53,10 @@ def _edges_of(intent: Intent, skill: Outline) -> Iterator[Edge]:
         node = question
 
 
-def _node(intent: Intent) -> Node:
-    return Node("intent", intent.name, (intent.name, intent.place))
+def _node(intent: Intent, skill: Outline) -> Node:
+    is_shared = sum(each.name == intent.name for each in skill.intents) > 1
+    label = f"{intent.name}: {intent.handler}" if is_shared else intent.name
+    return Node("intent", label, (intent.name, intent.place))
 
 
 def _label(need: Need) -> str:
@@ -76,7 +78,7 @@ def _may_give_value(write: Write, need: Need) -> bool:
 
 
 def _writers(write: Write, skill: Outline) -> list[Node]:
-    nodes = [_node(intent) for intent in skill.intents if write in intent.writes]
+    nodes = [_node(intent, skill) for intent in skill.intents if write in intent.writes]
     return nodes or [Node("outside", f"{write.function}()")]
 
 

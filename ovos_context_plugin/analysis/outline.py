@@ -71,6 +71,7 @@ class Slot:
 @dataclass(frozen=True)
 class Intent:
     name: str
+    handler: str
     place: Place
     requires: tuple[Need, ...]
     excludes: tuple[Need, ...]
@@ -96,7 +97,7 @@ class Outline:
     has_mixin: bool
     intents: list[Intent] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
-    own_keys: set[str] = field(default_factory=set)
+    own_keys: list[Need] = field(default_factory=list)
     """Private keys that the skill reads or removes."""
     slots: list[Slot] = field(default_factory=list)
     files: list[Mention] = field(default_factory=list)

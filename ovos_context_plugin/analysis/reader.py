@@ -30,7 +30,7 @@ def read_skill(folder: Path) -> Outline:
         has_mixin="ContextMixin" in bases,
         intents=_once(each.intent() for each in declared),
         writes=_once(calls.writes(codes)),
-        own_keys=calls.own_keys(codes),
+        own_keys=_once(calls.own_keys(codes)),
         slots=_once(calls.slots(codes)),
         files=_once(calls.files(codes), *(each.files() for each in declared)),
         registered_keywords=_once(calls.registered_keywords(codes)),

@@ -49,6 +49,7 @@ class Registration:
         slots = self.call.argument(None, "slots").items
         return Intent(
             name=self._name(),
+            handler=self.handler_name,
             place=self.call.place,
             requires=tuple(_needs(self.requires)),
             excludes=tuple(_needs(self.excludes)),

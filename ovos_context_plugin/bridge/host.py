@@ -1,17 +1,14 @@
 """The plugin's end of its talk with mixin skills, and with other plugins in core's process."""
 
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, ClassVar
-from uuid import uuid4
 from weakref import ref
 
 from ovos_bus_client.message import Message
 
 from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
-from ..dialog.state import FORM
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from, texts
 from ..storage.base import Owner
@@ -19,7 +16,8 @@ from . import stack, topics
 from .declarers import Declarers, Standing
 from .recorder import Recorder
 from .recovery import Recovery
-from .tap import CONNECTED, Handler, tap_on
+from .stopping import Stopping
+from .tap import CONNECTED, Handler
 from .tracker import Tracker
 
 Question = Callable[[dict[str, Any]], Any]
@@ -29,10 +27,14 @@ class Host:
     _newest: ClassVar["ref[Host] | None"] = None
 
     def __init__(
-        self, bus: Any, catalog: Catalog, tracker: Tracker, recorder: Recorder, recovery: Recovery
+        self,
+        bus: Any,
+        catalog: Catalog,
+        tracker: Tracker,
+        recorder: Recorder,
+        recovery: Recovery,
+        stopping: Stopping,
     ) -> None:
-        self.clears_on_stop: dict[str, bool] = {}
-        """Every loaded mixin skill, and whether "stop" clears its private context."""
         self._questions: dict[str, Question] = {
             "context": self._entries,
             "recall": lambda asked: recorder.recall(asked["session_id"], Owner(**asked["owner"])),
@@ -44,8 +46,8 @@ class Host:
         self._tracker = tracker
         self.recorder = recorder
         self._recovery = recovery
+        self._stopping = stopping
         self._declarers = Declarers()
-        self._id = uuid4().hex
         self._is_enabled = stack.is_enabled()
         Host._newest = ref(self)
 
@@ -61,13 +63,11 @@ class Host:
             topics.PING: self.say_hello,
             topics.DECLARE: self._on_declare,
             topics.ASK: self._on_ask,
-            "ovos.intent.matched": self._on_matched,
-            **dict.fromkeys(stack.STOP, self._on_stop),
         }
 
     def say_hello(self, ping: Message | None = None) -> None:
         data = {
-            "plugin": self._id,
+            "plugin": self._tracker.id,
             "enabled": self._is_enabled,
             "to": ping and ping.data.get("from"),
         }
@@ -80,7 +80,7 @@ class Host:
         """
         entries = self._tracker.readable(session_id) or {}
         with self._catalog.lock:
-            skill_ids = {*self._catalog.skill_ids, *self.clears_on_stop}
+            skill_ids = {*self._catalog.skill_ids, *self._stopping.clears_on_stop}
         skill_ids |= {key.partition(":")[0] for key in entries if ":" in key}
         prefixes = tuple(legacy_prefix(each).lower() for each in skill_ids)
         return {
@@ -99,7 +99,7 @@ class Host:
             return
         self._declare(skill_id, data)
         if standing is Standing.NEW_WRITER:
-            self._recovery.end_cut_turns(f"{skill_id}:")
+            self._recovery.end_cut_turns(skill_id)
         if standing is not Standing.NEXT:
             self._bus.emit(topics.envelope(topics.REDECLARE, {"skill_id": skill_id}))
 
@@ -109,8 +109,7 @@ class Host:
         with catalog.lock:
             if "clears_on_stop" in data:  # the skill is starting over
                 catalog.remove_skill(skill_id)
-                self.clears_on_stop[skill_id] = bool(data["clears_on_stop"])
-                tap_on(self._bus).listen({f"{skill_id}.stop": self._on_skill_stop})
+                self._stopping.add_skill(skill_id, bool(data["clears_on_stop"]))
             for lang, keyword, values in data.get("phrases", ()):
                 texts([lang, *values.values()])
                 catalog.add_phrases(skill_id, lang, keyword, values)
@@ -148,20 +147,3 @@ class Host:
             )
         }
         return {key: entries[key].to_wire() for key in keys & entries.keys()}
-
-    def _on_matched(self, message: Message) -> None:
-        if "stop" in (message.data.get("pipeline_id") or ""):
-            self._on_stop(message)
-
-    def _on_stop(self, message: Message) -> None:
-        """Core tells only one skill to stop, but the user means the whole exchange."""
-        self._clear(message, list(self.clears_on_stop))
-
-    def _on_skill_stop(self, message: Message) -> None:
-        self._clear(message, [message.msg_type.removesuffix(".stop")])
-
-    def _clear(self, message: Message, skill_ids: list[str]) -> None:
-        with self._tracker.editing(stack.session_id(message)) as conversation:
-            for skill_id in skill_ids:
-                prefix = ":" if self.clears_on_stop.get(skill_id) else FORM
-                conversation.clear(skill_id + prefix, time.time())

@@ -38,11 +38,14 @@ class Judge:
         # A form has passed its conditions, but each answer is new to the moderator.
         if FORM in (verdict.resumes or "") and not intent.conditions.reads("interpretation"):
             return None
-        from .stores import Stores  # noqa: PLC0415 - Jinja is slow to import, and seldom needed
+        # Jinja is slow to import, and seldom needed.
+        from ..memory.conditions import intent_store  # noqa: PLC0415
+        from .stores import Stores  # noqa: PLC0415
 
-        facts = {**verdict.slots, "slots": dict(verdict.slots), "confidence": verdict.confidence}
-        stores = Stores(self._message, intent.skill_id, self._settings, self, facts.get)
-        reason = intent.conditions.why_unmet(stores.scope(lang))
+        facts = intent_store(verdict.slots, verdict.confidence)
+        stores = Stores(self._message, intent.skill_id, self._settings, self, facts)
+        to_be_asked = {slot.name for slot in intent.slots if slot.is_required} - {*verdict.slots}
+        reason = intent.conditions.why_unmet(stores.scope(lang), to_be_asked)
         if reason and "cannot tell" in reason:
             LOG.error(f"{intent.name} stays closed: {reason}")
         return reason

@@ -22,11 +22,13 @@ from . import stack, topics, views
 from .host import Host
 from .judging import Judge
 from .offers import Offers
+from .open_turns import OpenTurns
 from .recorder import Recorder
 from .recovery import Recovery
 from .registrations import Registrations
 from .settings import Settings
 from .stock_writes import StockWrites
+from .stopping import Stopping
 from .tap import tap_on
 from .tracing import Tracer
 from .tracker import Tracker
@@ -51,15 +53,17 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             previous.shutdown()
         _LOADED[id(self.bus)] = self
 
-        self.catalog = Catalog(NearMisses(Path(get_xdg_cache_save_path(), "context_near_misses")))
+        cache = Path(get_xdg_cache_save_path())
+        self.catalog = Catalog(NearMisses(cache / "context_near_misses"))
         self._settings = Settings(config)
         for fault in self._settings.faults:
             LOG.error(f"In mycroft.conf, {fault}")
         self.tracker = Tracker(self._settings.lifetime)
         self.recorder = Recorder(self.tracker, self._settings)
-        recovery = Recovery(self.tracker)
-        self._host = Host(self.bus, self.catalog, self.tracker, self.recorder, recovery)
-        self._registrations = Registrations(self.bus, self.catalog, self._host.clears_on_stop)
+        recovery = Recovery(self.tracker, OpenTurns(cache / "context_open_turns"))
+        stopping = Stopping(self.bus, self.tracker)
+        self._host = Host(self.bus, self.catalog, self.tracker, self.recorder, recovery, stopping)
+        self._registrations = Registrations(self.bus, self.catalog, stopping.clears_on_stop)
         stock_writes = StockWrites(self.tracker, self.catalog.has_skill)
         self.tracer = Tracer(self.bus, self.tracker)
         offers = Offers(self.bus, self.catalog, self.tracker)
@@ -71,6 +75,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             stock_writes,
             self._registrations,
             self._host,
+            stopping,
             self.tracer,
         )
         tap_on(self.bus).listen(self.tracer.first_handlers)

@@ -7,7 +7,7 @@ from typing import Any
 from ovos_bus_client.message import Message
 
 from ..context.history import MAX_LINE_LENGTH, History
-from ..dialog.state import FORM, newest_first
+from ..dialog.state import FORM, is_state_key, newest_first
 from ..matching.intent import plain_name
 from ..storage.base import Owner
 from . import stack
@@ -44,14 +44,17 @@ class Recorder:
                 "intents": list(history.intents),
                 "dialog": history.dialog,
                 "question": history.question,
+                "is_forgotten": history.is_muted,
                 "form": next((name for _, name, _ in newest_first(FORM, entries)), None),
             }
 
     def forget(self, session_id: str, owner: Owner) -> Future[None]:
-        """Drop `owner`'s history everywhere. Once this is done, the storage can be erased."""
+        """Drop `owner`'s history and slots everywhere. After this, the storage can be erased."""
         with self._tracker.editing(session_id) as current:
             for conversation in self._tracker.conversations:
                 if conversation.history.owner == owner:
+                    for key in [*filter(is_state_key, conversation.store.entries)]:
+                        conversation.write(key, None, time.time())
                     conversation.history = History(owner, time.time())
                     conversation.history.is_muted = conversation is current or conversation.is_busy
         return self.transcripts.flush()

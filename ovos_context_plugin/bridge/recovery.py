@@ -4,44 +4,76 @@ import time
 
 from ovos_bus_client.message import Message
 
-from . import stack, views
-from .tap import CONNECTED, Handler
+from ..context.conversation import MAX_CONVERSATIONS
+from . import stack, topics, views
+from .open_turns import OpenTurns
+from .tap import CONNECTED, DISPATCH, Handler
 from .tracker import Tracker
 
 
 class Recovery:
-    """Must hear an utterance before the tracker does."""
+    """Must hear a turn begin and end before the tracker does."""
 
-    def __init__(self, tracker: Tracker) -> None:
+    def __init__(self, tracker: Tracker, open_turns: OpenTurns) -> None:
         self._tracker = tracker
+        self._open_turns = open_turns
         self._has_heard_default = False
+        self._unfinished: dict[tuple[str, str], None] = {}
+        """The session and the skill of each handler that was called and has not returned."""
 
     @property
     def handlers(self) -> dict[str, Handler]:
         return {
             CONNECTED: self._on_reconnected,
+            DISPATCH: self._on_dispatch,
+            stack.HANDLER_COMPLETE: self._on_handler_complete,
+            stack.HANDLED: self._on_handled,
             **dict.fromkeys(stack.UTTERANCE, self._on_utterance),
         }
 
-    def end_cut_turns(self, key_prefix: str) -> None:
+    def end_cut_turns(self, skill_id: str | None = None) -> None:
         """A handler that was cut off may have asked its question, and not written its keys."""
-        for session_id in self._tracker.busy_sessions():
+        cut = [each for each in list(self._unfinished) if skill_id in (None, each[1])]
+        for each in cut:
+            self._unfinished.pop(each, None)
+        for session_id in {*self._tracker.busy_sessions(), *(session for session, _ in cut)}:
             with self._tracker.editing(session_id) as conversation:
-                conversation.clear(key_prefix, time.time())
+                conversation.clear(f"{skill_id}:" if skill_id else "", time.time())
 
     def _on_reconnected(self, _connected: Message) -> None:
-        self.end_cut_turns("")
+        self.end_cut_turns()
+
+    def _on_dispatch(self, message: Message) -> None:
+        self._unfinished[_handler(message)] = None
+        if len(self._unfinished) > MAX_CONVERSATIONS:
+            del self._unfinished[next(iter(self._unfinished))]
+
+    def _on_handler_complete(self, message: Message) -> None:
+        self._unfinished.pop(_handler(message), None)
 
     def _on_utterance(self, message: Message) -> None:
-        """Clients keep the default session as the last core broadcast it, which is a turn behind.
+        session_id, session = stack.session_id(message), stack.carrier(message)
+        if stack.is_carried(session_id):
+            is_behind = bool(session.get("intent_context")) and self._open_turns.begin(session_id)
+        elif session_id == stack.DEFAULT_SESSION and not self._has_heard_default:
+            # Clients keep this one as the last core broadcast it, which is a turn behind.
+            # Active skills in the first one heard show that it dates from before this plugin.
+            self._has_heard_default = True
+            is_behind = bool(session.get("active_skills") or session.get("active_handlers"))
+        else:
+            is_behind = False
+        if is_behind:
+            with self._tracker.editing(session_id) as conversation:
+                conversation.disregard(views.read(session))
 
-        Active skills in the first one heard show that it dates from before this plugin.
-        """
-        if self._has_heard_default or stack.session_id(message) != stack.DEFAULT_SESSION:
-            return
-        self._has_heard_default = True
-        session = stack.carrier(message)
-        if session.get("active_skills") or session.get("active_handlers"):
-            with self._tracker.editing(stack.DEFAULT_SESSION) as conversation:
-                for key, entry in views.read(session).items():
-                    conversation.echoes.expect(key, entry)
+    def _on_handled(self, message: Message) -> None:
+        session_id = stack.session_id(message)
+        if stack.is_carried(session_id):
+            with self._tracker.editing(session_id) as conversation:
+                is_over = conversation.is_ended_by(message.context.get(topics.ROUND))
+            if is_over:
+                self._open_turns.end(session_id)
+
+
+def _handler(message: Message) -> tuple[str, str]:
+    return stack.session_id(message), str(message.context.get("skill_id"))

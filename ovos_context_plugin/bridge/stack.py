@@ -22,6 +22,8 @@ UTTERANCE = ("recognizer_loop:utterance", "ovos.utterance.handle")
 SPEAK = ("speak", "ovos.utterance.speak")
 STOP = ("mycroft.stop", "ovos.stop", "stop:global", "stop:skill")
 HANDLED = "ovos.utterance.handled"
+HANDLER_START = "mycroft.skill.handler.start"
+HANDLER_COMPLETE = "mycroft.skill.handler.complete"
 PROBE = "intent.service.intent.get"
 
 

@@ -53,6 +53,10 @@ class Stores:
     def recalled(self) -> Mapping[str, Any]:
         return self._source.recall(self.owner)
 
+    def is_forgotten(self) -> bool:
+        """Whether the user has asked to be forgotten since this turn began."""
+        return bool(self._source.recall(self.owner)["is_forgotten"])
+
     def scope(self, lang: str, data: Mapping[str, Any] | None = None) -> Scope:
         stores: dict[str, Callable[[str], Any]] = {
             "user": lambda name: self.settings.storage.get(self.owner, name),

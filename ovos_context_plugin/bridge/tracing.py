@@ -7,18 +7,18 @@ from typing import Any
 
 from ovos_bus_client.message import Message
 
-from ..context.entry import Entry, check_number
+from ..context.entry import Entry
 from ..context.keys import legacy_prefix
-from ..dialog.state import FORM, LAST, decode
+from ..dialog.state import decode, is_state_key
 from ..matching.explaining import reason
 from ..matching.intent import Tier, Verdict, plain_name
 from ..matching.matcher import Round
 from . import stack, topics
+from .lease import Lease
 from .tap import DISPATCH, Handler
 from .tracker import Tracker
 
 _LONGEST_VALUE = 200
-_LONGEST_LEASE = 60
 _MOST_OPEN = 256
 
 
@@ -45,19 +45,6 @@ class _Open:
     before: dict[str, Entry]
     round: Round | None = None
     winner: Verdict | None = None
-
-
-class Lease:
-    """Watchers renew this every few seconds, so tracing ends by itself when they are gone."""
-
-    _until = 0.0
-
-    def renew(self, message: Message) -> None:
-        seconds = min(check_number("seconds", message.data["seconds"]), _LONGEST_LEASE)
-        self._until = max(self._until, time.monotonic() + seconds)
-
-    def __bool__(self) -> bool:
-        return time.monotonic() < self._until
 
 
 class Tracer:
@@ -167,7 +154,7 @@ def describe(key: str, entry: Entry, now: float) -> str:
     if entry.expires_at is not None:
         left.append(f"{entry.expires_at - now:.0f} s")
     value = entry.value
-    if form := decode(value) if FORM in key or LAST in key else None:
+    if form := decode(value) if is_state_key(key) else None:
         value = "{" + ", ".join(f"{name}: {each}" for name, each in form.values.items()) + "}"
     life = f"({' or '.join(left)} left)" if left else "(no end)"
     return life if value is None else f"= {_clip(value)} {life}"

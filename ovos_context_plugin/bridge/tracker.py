@@ -27,6 +27,8 @@ class Tracker:
     def __init__(self, lifetime: float) -> None:
         self.conversations = Conversations()
         self.lifetime = lifetime
+        self.id = uuid4().hex
+        """Tells this load of the plugin from earlier ones."""
         self._lock = RLock()
         self._handler_views: dict[tuple[str, Any], dict[str, Entry]] = {}
 
@@ -35,8 +37,8 @@ class Tracker:
         handlers: dict[str, Handler] = dict.fromkeys(stack.UTTERANCE, self._on_utterance)
         handlers |= {stack.HANDLED: self._on_handled, topics.WRITE: self._on_write}
         if stack.HAS_SPEC:
-            handlers["mycroft.skill.handler.start"] = self._on_handler_start
-            handlers["mycroft.skill.handler.complete"] = self._on_handler_complete
+            handlers[stack.HANDLER_START] = self._on_handler_start
+            handlers[stack.HANDLER_COMPLETE] = self._on_handler_complete
         return handlers
 
     @contextmanager
@@ -101,6 +103,8 @@ class Tracker:
             conversation.end_turn(shown, message.context.get(topics.ROUND))
 
     def _on_write(self, message: Message) -> None:
+        if self.id not in (message.data.get("met") or [self.id]):
+            return  # of a dialog that ended with an earlier core
         write, now = Write.from_wire(message.data), time.time()
         with self.editing(write.session_id) as conversation:
             evicted = write.apply(

@@ -75,6 +75,12 @@ class Conversation:
         if self.is_ended_by(round_id):
             self.is_busy, self.round_id = False, None
 
+    def disregard(self, view: View) -> None:
+        """Take nothing from `view`, however often a client sends it."""
+        self._shown = view
+        for key, entry in view.items():
+            self.echoes.expect(key, entry)
+
     def news_in(self, view: View) -> dict[str, Entry]:
         """The entries of `view` that reached it by a route this conversation has not seen."""
         return {key: entry for key, entry in view.items() if not self.echoes.knows(key, entry)}

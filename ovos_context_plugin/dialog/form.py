@@ -62,6 +62,8 @@ class Form:
     misses: int = 0
     question: str = ""
     """The open question as it was spoken."""
+    borrowed: tuple[str, ...] = ()
+    """The slots whose value the user did not say in this request."""
 
     @property
     def is_open(self) -> bool:

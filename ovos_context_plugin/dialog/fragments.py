@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Any
 
 from ..language.quantities import Quantities
-from ..language.text import Sentence, Span
+from ..language.text import Sentence, Span, stretches
 from .free_text import could_be_name
-from .hearing import Focus, hear
+from .hearing import Focus, Heard, hear
 from .replies import Fit
 from .slots import Slots
 
@@ -26,11 +26,31 @@ def read_fragment(
         text = Span(heard.unexplained[0], heard.unexplained[-1] + 1)
         name = _free_slot(sentence, text, last, slots, now) if start else None
         rest = hear(sentence, slots, now, Focus(filled=last), [*range(start), *text.positions])
-        if name and not rest.rejected:
+        is_remark = slots.lexicon.pronoun.positions(sentence.words[: text.start])  # "that's all"
+        if name and not (rest.rejected or is_remark or _says_more(sentence, rest, slots)):
             return {**rest.values, name: sentence.as_said(text)}, Fit.LOOSE
-    elif heard.values:
+    elif heard.values and not _says_more(sentence, heard, slots):
         return heard.values, Fit.EXACT if start else Fit.PADDED
     return {}, Fit.NONE
+
+
+def _says_more(sentence: Sentence, heard: Heard, slots: Slots) -> bool:
+    """Whether the small words make it another sentence: "bedroom light on", "I'm in the hall".
+
+    Each run of them must be the intent's own words, or lead up to a value or to those.
+    """
+    words = sentence.words
+    links = slots.lexicon.link.positions(words) | slots.lexicon.connector.positions(words)
+    polite = slots.lexicon.polite.positions(words)
+    own = {at for at in heard.small if words[at] in slots.own_words}
+    for run in stretches(heard.small):
+        at = run.start
+        while at < run.end and at in links:
+            at += 1
+        is_dangling = at == run.end and polite.issuperset(range(at, len(words)))
+        if not own.issuperset(range(run.start if is_dangling else at, run.end)):
+            return True
+    return False
 
 
 def _free_slot(

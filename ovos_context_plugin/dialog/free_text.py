@@ -17,17 +17,19 @@ _MOMENTS = ("date", "time", "duration")
 def trimmed(
     sentence: Sentence, room: Span, slots: Slots, now: datetime, focus: Focus
 ) -> Span | None:
-    """`room` less the values at its edges: those a template expects, and a closing day or time."""
+    """`room` less the values at its edges: those a template expects, a day, "for two people"."""
     words, lexicon = sentence.words, slots.lexicon
     start, end = room
     heard = hear(sentence, slots, now, focus, set(range(len(words))) - set(room.positions))
-    edges = sorted(
+    links = lexicon.grammar.positions(words) | lexicon.clock.positions(words)
+    edges = [
         span
         for name, span in heard.places.items()
         if name in focus.places
         or (_may_trail(name, slots) and name not in focus.filled and span.start > start)
-    )
-    links = lexicon.grammar.positions(words) | lexicon.clock.positions(words)
+    ]
+    edges += [span for span in heard.labelled.values() if span.start - 1 in links - {start}]
+    edges.sort()
     for span in edges:
         start = span.end if span.start == start else start
     for span in reversed(edges):

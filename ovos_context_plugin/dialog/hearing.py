@@ -38,8 +38,12 @@ class Heard:
     """Where all values were said, taken or not."""
     unexplained: list[int] = field(default_factory=list)
     """The positions of the words that mean something else."""
-    is_bare: bool = False
-    """Whether even the small words are all accounted for."""
+    small: list[int] = field(default_factory=list)
+    """The positions of the other words left over: idle ones, and the intent's own."""
+    doubtful: set[str] = field(default_factory=set)
+    """Slots whose value an unexplained word could change: "the blue one", "an hour earlier"."""
+    labelled: dict[str, Span] = field(default_factory=dict)
+    """The values that their slot's name follows, with that name: "three people"."""
 
 
 def hear(
@@ -78,10 +82,10 @@ class _Hearing:
         heard.is_correction = bool(self.corrections) or heard.answer is False
         self.explained |= self.corrections | self.lexicon.polite.positions(words)
         rest = [at for at in range(len(words)) if at not in self.explained]
-        heard.is_bare = not rest
         heard.unexplained = [
             at for at in rest if at not in self.idle and words[at] not in self.slots.own_words
         ]
+        heard.small = [at for at in rest if at not in heard.unexplained]
         return heard
 
     def claim(self, phrases: Phrases[str]) -> list[tuple[Span, str]]:
@@ -142,6 +146,14 @@ class _Hearing:
             heard.rejected[name] = mention.meanings[name]
         elif name not in heard.values or corrects:
             heard.values[name], heard.places[name] = mention.meanings[name], span
+            if mention.is_weak or mention.is_offset:
+                heard.doubtful.add(name)
+            if mention.is_offset and name in self.focus.filled:
+                # The parsers take "a day earlier" for yesterday.
+                self.explained -= self.lexicon.shift.positions(self.words) & {span.end - 1}
+            for place, label in labels:
+                if (label, place.start) == (name, span.end):
+                    heard.labelled[name] = Span(span.start, place.end)
         heard.spans.append(span)
 
     def is_negated(self, span: Span, name: str) -> bool:

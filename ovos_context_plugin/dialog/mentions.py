@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..language.lexicon import Lexicon
-from ..language.quantities import KINDS, Quantities
+from ..language.quantities import KINDS, ORDINAL, Quantities
 from ..language.text import Sentence, Span, stretches
 from .slots import Slots
 
@@ -18,9 +18,11 @@ class Mention:
     meanings: dict[str, Any]
     """The slots that these words could fill, and with what."""
     needs_cue: frozenset[str] = frozenset()
-    """Those that take it only if asked or cued: a bare "seven" is not a time."""
+    """Those that take it only if asked or cued: a bare "seven" is not a time, nor "5th" a count."""
     is_weak: bool = False
     """Whether it is as likely to be no value at all: "the large one"."""
+    is_offset: bool = False
+    """Whether it is a day or a time that was counted from now: "an hour"."""
 
 
 def find_mentions(
@@ -39,9 +41,12 @@ def find_mentions(
             meanings = same.meanings | {
                 k: v for k, v in mention.meanings.items() if k not in same.meanings
             }
-            needs_cue = same.needs_cue | mention.needs_cue
             kept[same.span] = Mention(
-                same.span, meanings, needs_cue, same.is_weak or mention.is_weak
+                same.span,
+                meanings,
+                same.needs_cue | mention.needs_cue,
+                same.is_weak or mention.is_weak,
+                same.is_offset or mention.is_offset,
             )
         elif used.isdisjoint(mention.span.positions):
             kept[mention.span] = mention
@@ -96,18 +101,19 @@ def _quantities(
                 is_article = value == 1 and not words[span.start].isdigit()
                 if idle.issuperset(span.positions) and len(words) > 1 and not is_article:
                     continue  # "I may"
-                is_bare_number = False
+                needs_cue = kind == "number" and bool(ORDINAL.fullmatch(words[span.start]))
                 if kind == "date":
                     dated.update(span.positions)
                 elif kind == "time":
                     span = [span, *stretches(set(span.positions) - dated)][-1]
-                    is_bare_number = span.start not in after_clock and all(
+                    needs_cue = span.start not in after_clock and all(
                         parser.read("number", words[at]) is not None for at in span.positions
                     )
                 elif span.start in after_clock:
                     continue
-                needs_cue = frozenset(names if is_bare_number else ())
-                yield Mention(span, dict.fromkeys(names, value), needs_cue, is_article)
+                is_offset = kind in ("date", "time") and parser.is_offset(sentence.as_said(span))
+                cued = frozenset(names if needs_cue else ())
+                yield Mention(span, dict.fromkeys(names, value), cued, is_article, is_offset)
 
 
 def _parts(kind: str, sentence: Sentence, lexicon: Lexicon, taken: set[int]) -> list[Span]:

@@ -33,6 +33,8 @@ def read_reply(sentence: Sentence, form: Form, slots: Slots, now: datetime) -> t
         return Reply(wants_repeat=True), fit
     if _is_all(slots.lexicon.hesitation, sentence, slots) is Fit.EXACT:
         return Reply(wants_repeat=True), Fit.PADDED
+    if _is_all(slots.lexicon.unsure, sentence, slots) is Fit.EXACT:
+        return Reply(), Fit.PADDED
     asked = form.slot if form.slot in slots.specs else None
     heard = hear(sentence, slots, now, Focus([asked] if asked else [], form.values))
     is_asking = asked is not None and form.step is Step.ASK
@@ -47,7 +49,7 @@ def read_reply(sentence: Sentence, form: Form, slots: Slots, now: datetime) -> t
         return reply, Fit.NONE
     if heard.unexplained:
         return reply, _loose(sentence, slots)
-    return reply, Fit.EXACT if heard.is_bare else Fit.PADDED
+    return reply, Fit.PADDED if heard.small else Fit.EXACT
 
 
 def _is_all(phrases: Phrases[str], sentence: Sentence, slots: Slots) -> Fit | None:
@@ -67,7 +69,7 @@ def _reply(sentence: Sentence, heard: Heard, form: Form, slots: Slots) -> Reply:
     if heard.unexplained:
         # A stray number must not undo an answer.
         for name in form.values.keys() & values.keys() - {form.slot}:
-            if slots.specs[name].type and not heard.is_correction:
+            if slots.specs[name].type and (name in heard.doubtful or not heard.is_correction):
                 del values[name]
     # "Yes, with mushrooms" and "okay, what is it?" must not place the order.
     has_more = (
@@ -95,10 +97,12 @@ def _guess(sentence: Sentence, heard: Heard, form: Form, slots: Slots, now: date
     if form.step is not Step.ASK:  # a guess confirms only where the language has no list
         has_list = bool(slots.lexicon.yes.values)
         return Reply(answer=None if has_list else stock_answer(sentence.text, slots.lang))
+    parser = Quantities(slots.lang, slots.lexicon, now)
     if words and form.slot in slots.of_type("yesno"):
         value = stock_answer(" ".join(words), slots.lang)
+    elif len(words) == 1 and form.slot in slots.of_type("date"):
+        value = parser.day_of_month(words[0])
     elif len(words) == 1 and form.slot in slots.of_type("time"):
-        parser = Quantities(slots.lang, slots.lexicon, now)
         value = parser.read("time", f"{parser.read('number', words[0])}:00")
     return Reply() if value is None else Reply({str(form.slot): value})
 

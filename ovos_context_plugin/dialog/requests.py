@@ -53,11 +53,11 @@ def without_values(sentence: Sentence, slots: Slots, now: datetime) -> list[Sent
     cut = {at for span in heard.spans for at in span.positions}
     kept = [at for at in range(len(sentence.words)) if at not in cut]
     idle = slots.lexicon.idle_positions(sentence.words)
-    trimmed = list(kept)
-    while trimmed and trimmed[-1] in idle:
-        trimmed.pop()
+    shorter = list(kept)
+    while shorter and shorter[-1] in idle:
+        shorter.pop()
     return [
-        Sentence(" ".join(sentence.words[at] for at in each)) for each in (kept, trimmed) if each
+        Sentence(" ".join(sentence.words[at] for at in each)) for each in (kept, shorter) if each
     ]
 
 

@@ -17,6 +17,10 @@ def state_key(kind: str, intent: str) -> str:
     return intent.removesuffix(".intent").replace(":", kind, 1)
 
 
+def is_state_key(key: str) -> bool:
+    return FORM in key or LAST in key
+
+
 def newest_first(kind: str, entries: Mapping[str, Entry]) -> Iterator[tuple[str, str, Form]]:
     """The key, the intent and the state of each entry of that kind that is well formed."""
     for key in reversed([key for key in entries if kind in key]):
@@ -39,6 +43,7 @@ def decode(text: Any) -> Form | None:
             parts["slot"] and str(parts["slot"]),
             int(parts["misses"]),
             str(parts["question"]),
+            tuple(map(str, parts["borrowed"])),
         )
     except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError):
         return None

@@ -24,6 +24,7 @@ from ..bridge import stack, topics
 from ..bridge.pipeline import ContextPipeline
 from ..bridge.settings import Settings
 from ..context.entry import Entry
+from ..matching.intent import plain_name
 from .skills import SkillFolder
 from .turn import Turn
 
@@ -228,7 +229,7 @@ class Assistant:
             turn.speech.append(data["utterance"])
             turn.dialogs += filter(None, [data.get("meta", {}).get("dialog")])
         elif topic.partition(":")[0] in self.skills and ":" in topic and "utterance" in data:
-            turn.intent = topic.removesuffix(".intent")
+            turn.intent = plain_name(topic)
         elif topic == topics.TRACE:
             turn.trace = data
         elif topic == "mycroft.skill.handler.error":

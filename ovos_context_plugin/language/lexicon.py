@@ -17,7 +17,9 @@ class Lexicon:
         """Words that wrap an answer and change nothing: "please", "well"."""
         self.courtesy = self._phrases("courtesy")
         """The polite words that are never the end of a name or a title."""
-        self.grammar = self._phrases("grammar")
+        self.link = self._phrases("link")
+        """Words that lead up to a value: "in the"."""
+        self.grammar = self._phrases("grammar", "link")
         """Words that name nothing: "the", "is"."""
         self.pronoun = self._phrases("pronoun")
         self.negation = self._phrases("negation")
@@ -29,6 +31,7 @@ class Lexicon:
         self.cancel = self._phrases("cancel")
         self.repeat = self._phrases("repeat")
         self.hesitation = self._phrases("hesitation")
+        self.unsure = self._phrases("unsure")
         self.question = self._phrases("question")
         self.plain_not = self.first("negation")
         self.correction = self._phrases("correction")
@@ -42,6 +45,8 @@ class Lexicon:
         """Words that make a number a time of day: "at"."""
         self.when = self._phrases("when")
         """Words that can only be a day or a time: "tomorrow"."""
+        self.shift = self._phrases("shift")
+        """Words that move a day or a time from where it was: "earlier"."""
         self.respellings = [
             (pattern, replacement)
             for line in self.lines("respellings.txt")
@@ -69,8 +74,8 @@ class Lexicon:
         path = self._folder and self._folder / file_name
         return read_lines(path) if path and path.exists() else []
 
-    def _phrases(self, name: str) -> Phrases[str]:
-        return Phrases(synonyms(self.lines(f"{name}.voc")))
+    def _phrases(self, *names: str) -> Phrases[str]:
+        return Phrases(synonyms(line for name in names for line in self.lines(f"{name}.voc")))
 
 
 @lru_cache(maxsize=64)

@@ -11,6 +11,7 @@ from .lexicon import Lexicon
 from .text import Sentence, Span
 
 KINDS = ("date", "duration", "time", "number")
+ORDINAL = re.compile(r"([0-9]{1,2})(?:st|nd|rd|th|er|re|[st]?te|[eºª°])")
 
 _STRIDES = (16, 4, 1)
 _NO_TIME = time(3, 33)
@@ -56,6 +57,16 @@ class Quantities:
         yield from self.find(kind, sentence, Span(within.start, start))
         yield Span(start, end), value
         yield from self.find(kind, sentence, Span(end, within.end))
+
+    def is_offset(self, text: str) -> bool:
+        """Whether a day or a time is given as a length of time. The parsers count it from now."""
+        return any(self.read("duration", each) for each in (text, f"1 {text}"))
+
+    def day_of_month(self, word: str) -> date | None:
+        """The next "5th". The parsers need a month."""
+        found = ORDINAL.fullmatch(word)
+        days = (self._now.date() + timedelta(ahead) for ahead in range(62))
+        return next((day for day in days if found and day.day == int(found[1])), None)
 
     def _number(self, text: str) -> int | float | None:
         if re.fullmatch(r"[0-9]{1,15}", text):
@@ -124,6 +135,8 @@ def spoken_moment(value: date | time | timedelta, lang: str, now: datetime) -> s
     try:
         if isinstance(value, timedelta):
             return str(_dates().nice_duration(value.total_seconds(), lang)).strip()
+        if isinstance(value, datetime):
+            return " ".join(spoken_moment(each, lang, now) for each in (value.date(), value.time()))
         if isinstance(value, time):
             return str(_dates().nice_time(datetime.combine(now, value), lang, use_ampm=True))
         day = datetime.combine(value, time())

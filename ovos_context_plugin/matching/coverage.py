@@ -17,7 +17,7 @@ def leftover(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -
     )
 
 
-def loose_confidence(sentence: Sentence, explained: Collection[int], unexplained: int) -> float:
+def loose_confidence(explained: Collection[int], unexplained: int) -> float:
     confidence = PADDED * len(explained) / (len(explained) + unexplained)
     # "no, I never take milk" opens with its answer; "play no woman no cry" does not.
     if 0 in explained and unexplained <= _LONGEST_REPLY:
@@ -33,6 +33,9 @@ def is_answer(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) 
 
 def means_otherwise(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
     """Whether the other words turn the match around: "not sure", "are you sure"."""
+    unsure = lexicon.unsure.positions(sentence.words)
+    if unsure > set(explained):  # "no idea"
+        return True
     if is_answer(sentence, explained, lexicon):
         lead = set(range(sentence.clause(min(explained)).start, min(explained)))
         lead -= lexicon.polite.positions(sentence.words)
@@ -54,6 +57,7 @@ def _is_negated(sentence: Sentence, explained: Collection[int], lexicon: Lexicon
         following = next(
             (n for n in range(at + 1, len(sentence.words)) if n not in idle or n in explained), None
         )
-        if following in explained or (following is None and at - 1 in explained):
+        is_closing = following is None and sentence.clause(at).start <= max(explained)
+        if following in explained or is_closing:
             return True
     return False

@@ -139,7 +139,7 @@ def _score(
     as_adapt = (
         covered + sum(each.span.end - each.span.start - 1 for each in found.values())
     ) / len(sentence.text)
-    confidence = max(as_adapt, loose_confidence(sentence, weights, len(rest)))
+    confidence = max(as_adapt, loose_confidence(weights, len(rest)))
     return Reading(
         confidence, values, () if is_answer(sentence, weights, lexicon) else rest, as_adapt
     )

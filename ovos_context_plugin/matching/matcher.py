@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ..context.gates import LiveContext
 from ..dialog.requests import read_request, without_values
+from ..dialog.state import is_state_key
 from ..language.agreement import is_plain_answer
 from ..language.lexicon import lexicon
 from ..language.quantities import Quantities
@@ -35,7 +36,7 @@ class Round:
         lang: str,
         context: LiveContext,
         now: datetime,
-        why_barred: Callable[[Verdict, str], str | None] = lambda verdict, lang: None,
+        why_barred: Callable[[Verdict, str], str | None],
     ) -> None:
         """`why_barred` has the last word on a match. It may be slow, so no lock is held for it."""
         self.catalog = catalog
@@ -111,7 +112,7 @@ class Round:
 
     @cached_property
     def _resumptions(self) -> list[Verdict]:
-        if not any(":_" in key for key in self.context.entries):
+        if not any(map(is_state_key, self.context.entries)):
             return []
         turn = self.catalog, self.sentences, self.lang, self.context, self._now
         with self.catalog.lock:

@@ -104,7 +104,7 @@ class NearMisses:
         rest = leftover(sentence, explained, lexicon)
         # A model of one intent is sure of too much, so unknown words must count against it.
         ceiling = PADDED if guess.conf >= 0.8 else Tier.LOW.value
-        confidence = min(ceiling, loose_confidence(sentence, explained, len(rest)))
+        confidence = min(ceiling, loose_confidence(explained, len(rest)))
         return Reading(
             confidence, {slot: sentence.as_said(span) for slot, span in places.items()}, rest
         )

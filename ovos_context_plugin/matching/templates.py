@@ -104,7 +104,7 @@ class Templates:
                 return Reading(1 - 0.04 * captured / whole.end, values)
             if not means_otherwise(sentence, span.positions, lexicon):
                 rest = leftover(sentence, span.positions, lexicon)
-                confidence = loose_confidence(sentence, span.positions, len(rest))
+                confidence = loose_confidence(span.positions, len(rest))
                 answer = is_answer(sentence, span.positions, lexicon)
                 return Reading(confidence, values, () if answer else rest)
         return None

@@ -2,13 +2,14 @@
 
 import json
 import operator
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from .references import Reference, Scope, reference
+from .references import Lookup, Reference, Scope, reference
 
 _MAX_DEPTH = 8
 
@@ -73,8 +74,16 @@ class Condition:
     test: str
     operands: tuple[Any, ...]
 
-    def why_unmet(self, scope: Scope) -> str | None:
+    @property
+    def fact(self) -> str | None:
+        """What it reads of ``_intent``: a slot's name, or "confidence"."""
+        found = re.match(r"\s*_intent\.(?:slots\.)?(\w+)", self.attribute.source)
+        return found[1] if found else None
+
+    def why_unmet(self, scope: Scope, to_be_asked: Collection[str] = ()) -> str | None:
         """The reason never quotes the value, which may be private. A fault closes the gate."""
+        if self.fact in to_be_asked and not self.test.startswith("is_"):
+            return None
         try:
             value = self.attribute.evaluate(scope)
         except (RuntimeError, ValueError) as error:
@@ -95,10 +104,22 @@ class Conditions:
     parts: tuple["Condition | Conditions", ...]
     needs_all: bool = True
 
-    def why_unmet(self, scope: Scope) -> str | None:
+    @property
+    def for_finished_form(self) -> "Conditions":
+        """The parts that must still hold. The others are about the moment of the request."""
+        parts = [
+            part
+            for part in (self.parts if self.needs_all else [self])
+            if (part.reads("user") or part.reads("_intent"))
+            and not (isinstance(part, Condition) and part.fact == "confidence")
+        ]
+        return Conditions(tuple(parts))
+
+    def why_unmet(self, scope: Scope, to_be_asked: Collection[str] = ()) -> str | None:
+        """A test of the value of a slot that is `to_be_asked` holds for now."""
         reasons = []
         for part in self.parts:
-            reason = part.why_unmet(scope)
+            reason = part.why_unmet(scope, to_be_asked)
             if bool(reason) == self.needs_all:
                 return reason
             reasons.append(str(reason))
@@ -106,6 +127,10 @@ class Conditions:
 
     def reads(self, store: str) -> bool:
         return any(part.reads(store) for part in self.parts)
+
+
+def intent_store(slots: Mapping[str, Any], confidence: float) -> Lookup:
+    return {**slots, "slots": dict(slots), "confidence": confidence}.get
 
 
 def parse_conditions(spec: Any, depth: int = 0) -> Conditions:

@@ -79,7 +79,7 @@ class Question:
         return []
 
     def _remember(self, answer: str) -> None:
-        if self._frame.memory == "persistent":
+        if self._frame.memory == "persistent" and not self._stores.is_forgotten():
             said = ("user", self._prompt), ("assistant", answer)
             lines = [Line(role, text[:MAX_LINE_LENGTH], time.time()) for role, text in said]
             self._stores.settings.storage.append(self._stores.owner, self._log, lines)

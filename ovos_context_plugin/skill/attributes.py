@@ -91,7 +91,7 @@ class _OverTheBus:
         nothing: dict[str, Any] = {
             "lines": [],
             "intents": [],
-            **dict.fromkeys(("dialog", "question", "form")),
+            **dict.fromkeys(("dialog", "question", "form", "is_forgotten")),
         }
         return self.ask("recall", owner) or nothing
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ovos_bus_client.message import Message, dig_for_message
 from ovos_utils.events import get_handler_name
@@ -12,7 +12,9 @@ from ovos_utils.events import get_handler_name
 from ..bridge import stack, topics
 
 if TYPE_CHECKING:
-    from ovos_workshop.skills import OVOSSkill as Skill
+    from ovos_workshop.skills import OVOSSkill
+
+    Skill: TypeAlias = OVOSSkill
 else:
     Skill = object
 
@@ -69,10 +71,12 @@ class ConversationBinding(Skill):
 
     def _bound(self, handler: Callable[..., Any]) -> Callable[[Message], Any]:
         takes_message = bool(signature(handler).parameters)
+        # Every skill hears OVOS's own broadcasts, whichever room they come from.
+        is_ours = not str(getattr(handler, "__module__", "")).startswith("ovos_workshop.")
 
         def bound(message: Message) -> Any:
             is_for_us = self.skill_id in message.msg_type and not message.msg_type.endswith("ping")
-            if is_for_us and stack.session_id(message) != stack.DEFAULT_SESSION:
+            if (is_ours or is_for_us) and stack.session_id(message) != stack.DEFAULT_SESSION:
                 self._serves_satellites = True
             return serving(message, handler, *([message] if takes_message else []))
 

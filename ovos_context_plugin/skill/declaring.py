@@ -73,7 +73,9 @@ def _checked_slots(rules: IntentRules, by_lang: _ByLang) -> Sequence[Slot]:
         if slot.validate is not None and not callable(slot.validate):
             raise TypeError(f"validate of slot {slot.name!r} must be a function")
     dialogs = [rules.confirm, *(name for slot in slots for name in (slot.prompt, slot.confirm))]
-    for name in texts([name for name in dialogs if name is not None]):
+    for name in (each for each in dialogs if each is not None):
+        if not isinstance(name, str):
+            raise TypeError(f"prompt and confirm must each name a .dialog file, not {name!r:.40}")
         _languages_with(f"{name.removesuffix('.dialog')}.dialog", by_lang)
     return slots
 

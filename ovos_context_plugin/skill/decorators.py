@@ -6,6 +6,8 @@ from functools import wraps
 from itertools import count
 from typing import Any, NoReturn, TypeVar, cast
 
+from ovos_bus_client.message import Message
+
 from ..context.changes import Change
 from ..context.gates import GateSpec
 from ..context.keys import Scope
@@ -30,8 +32,12 @@ class IntentRules:
     """Breaks ties as the source reads: ovos-workshop registers handlers in a random order."""
 
     @property
-    def is_gated(self) -> bool:
-        return bool(self.requires_context or self.excludes_context or self.conditions)
+    def gating(self) -> list[Any]:
+        return [
+            self.requires_context or None,
+            self.excludes_context or None,
+            self.conditions or None,
+        ]
 
     @property
     def name(self) -> NoReturn:
@@ -103,7 +109,9 @@ def _after_return(change: Change) -> Callable[[F], F]:
                 )
             result = handler(skill, *args, **kwargs)
             if not is_overruled:
-                skill._change_context(change)
+                # @killable_intent runs this on a thread, where only the argument names the room.
+                message = next((each for each in args if isinstance(each, Message)), None)
+                skill._change_context(change, message)
             return result
 
         vars(wrapper)["context_changes"] = [*earlier, change]

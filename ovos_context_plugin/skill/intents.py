@@ -1,24 +1,22 @@
 """The mixin's versions of ovos-workshop's methods for registering intents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from ovos_bus_client.message import Message
 
 from ..context.gates import GateSpec
+from .binding import Skill
 from .decorators import IntentRules
 from .engines import Engines
 from .faults import blaming
-from .outward import OutwardMethods
+from .naming import Handler, name_for
 from .registry import Registry
 from .resources import Resources
 
-Handler = Callable[..., Any]
 
-
-class IntentMethods(OutwardMethods):
+class IntentMethods(Skill):
     _engines: Engines
     _registry: Registry
 
@@ -40,7 +38,7 @@ class IntentMethods(OutwardMethods):
         if hasattr(rules.intent, "build"):
             rules = replace(rules, intent=rules.intent.build())
         with blaming(self.skill_id):
-            name = self._name_for(rules.intent, handler)
+            name = name_for(self, rules, handler, self._registry.intents)
         with blaming(f"{self.skill_id}: {name}"):
             self._registry.add(name, rules, handler)
 
@@ -89,21 +87,3 @@ class IntentMethods(OutwardMethods):
 
     def handle_disable_intent(self, message: Message) -> None:
         self._registry.disable(message.data["intent_name"])
-
-    def _name_for(self, intent: Any, handler: Handler | None) -> str:
-        if isinstance(intent, str):
-            if not intent.endswith(".intent"):
-                raise ValueError(f"{intent!r} must be the name of an .intent file")
-            return intent
-        if not hasattr(intent, "requires"):
-            raise TypeError(
-                f"expected an .intent file's name or an IntentBuilder, not {intent!r:.40}"
-            )
-        known = self._registry.intents
-        if not intent.name:
-            base = getattr(handler, "__name__", "intent")
-            return next(name for n in count() if (name := f"{base}{n or ''}") not in known)
-        name = str(intent.name).removeprefix(f"{self.skill_id}:")
-        if name in known and known[name].is_enabled:
-            raise ValueError(f"the intent name {name!r} is already taken")
-        return name

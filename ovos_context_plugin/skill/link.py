@@ -1,6 +1,7 @@
 """The skills' end of their talk with the plugin. Skills on one connection share a link."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures import TimeoutError as FutureTimeout
@@ -14,14 +15,15 @@ from ovos_utils.log import LOG
 
 from .. import PLUGIN_ID
 from ..bridge import stack, topics
+from ..bridge.lease import Lease
 from ..bridge.tap import CONNECTED, one_per_bus, tap_on
-from ..bridge.tracing import Lease
 from ..context.conversation import Conversations
 from ..context.entry import Entry
 from ..context.writes import Write
 
 ANSWER_SECONDS = 5.0
 _HELLO_SECONDS = 1.0
+_MOST_PLUGINS = 100
 
 
 class Link:
@@ -33,7 +35,7 @@ class Link:
         self._id = uuid4().hex
         self._numbers = count()
         self._lock = Lock()
-        self._plugins_met: set[str] = set()
+        self._plugins_met: deque[str] = deque(maxlen=_MOST_PLUGINS)
         self._has_plugin = Event()
         self._hello_deadline = time.monotonic() + _HELLO_SECONDS
         self._needs_advice = not stack.is_enabled()
@@ -59,7 +61,7 @@ class Link:
             if not self._has_plugin.is_set():
                 write.apply(self._stand_in.use(session_id), time.time())
                 self._stand_in.settle(session_id)
-        self.send(topics.WRITE, write.to_wire())
+        self.send(topics.WRITE, write.to_wire() | {"met": list(self._plugins_met)})
 
     def read(self, session_id: str, skill_id: str, names: list[str]) -> dict[str, Entry] | None:
         """The entries that answer to `names`, or None if the conversation is unknown."""
@@ -99,13 +101,14 @@ class Link:
         self.send(topics.PING, {"from": self._id})
 
     def _on_hello(self, message: Message) -> None:
-        plugin_id = message.data["plugin"]
+        plugin_id = str(message.data["plugin"])[:32]
         if message.data.get("enabled"):
             self._needs_advice = False
         # A plugin that answers our first ping was there to hear all that we sent after it.
         heard_us = not self._plugins_met and message.data.get("to") == self._id
         is_new = plugin_id not in self._plugins_met
-        self._plugins_met.add(plugin_id)
+        if is_new:
+            self._plugins_met.append(plugin_id)
         self._has_plugin.set()
         if is_new and not heard_us:
             for register_again in list(self.on_new_plugin.values()):

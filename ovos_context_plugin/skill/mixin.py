@@ -14,12 +14,13 @@ from .engines import Engines
 from .faults import blaming
 from .intents import IntentMethods
 from .link import link_on
+from .outward import OutwardMethods
 from .registry import Registry
 
 _COPY_SHARED_KEYS = ("mycroft.skill.set_cross_context", "mycroft.skill.remove_cross_context")
 
 
-class ContextMixin(IntentMethods):
+class ContextMixin(IntentMethods, OutwardMethods):
     """Gives a skill working context: ``class TeaSkill(ContextMixin, OVOSSkill)``."""
 
     clear_context_on_stop = True

@@ -8,6 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from ..bridge import topics
+from ..context.keys import name_of
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from
 from ..matching.intent import plain_name
@@ -24,12 +25,16 @@ class Registered:
     rules: IntentRules
     declaration: dict[str, Any]
     handler: Callable[..., Any] | None
-    is_enabled: bool = True
+    is_enabled: bool = False
     with_engines: bool = False
 
     @property
     def topic(self) -> str:
         return str(self.declaration["name"])
+
+    @property
+    def file(self) -> str | None:
+        return plain_name(self.rules.intent) if isinstance(self.rules.intent, str) else None
 
 
 class Registry:
@@ -67,37 +72,18 @@ class Registry:
         declaration = declare(self._skill, name, rules)
         intent = intent_from(declaration)
         with self._lock:
-            known = self.intents.get(plain_name(name))
-            self.disable(name)
+            if known := self.intents.get(plain_name(name)):
+                self._disable(known)
             self._catalog.add(intent)
-            self.intents[plain_name(name)] = Registered(
-                rules, declaration, handler or (known.handler if known else None), is_enabled=False
-            )
-            self.enable(name)
+            handler = handler or (known.handler if known else None)
+            registered = self.intents[plain_name(name)] = Registered(rules, declaration, handler)
+            self._enable(registered)
 
     def enable(self, name: str) -> bool:
-        with self._lock:
-            registered = self.intents.get(plain_name(name))
-            if registered and not registered.is_enabled:
-                registered.is_enabled = True
-                if registered.handler:
-                    topic, rules, handler = registered.topic, registered.rules, registered.handler
-                    self._engines.listen(
-                        topic, served(self._skill, self._catalog, topic, rules, handler)
-                    )
-                self._update([registered])
-            return registered is not None
+        return self._switch(name, self._enable)
 
     def disable(self, name: str) -> bool:
-        with self._lock:
-            registered = self.intents.get(plain_name(name))
-            if registered and registered.is_enabled:
-                if registered.with_engines:
-                    self._engines.remove(registered.topic)
-                registered.is_enabled = registered.with_engines = False
-                self._skill.remove_event(registered.topic)
-                self._update([], withdrawn=[registered.topic])
-            return registered is not None
+        return self._switch(name, self._disable)
 
     def forget_engines(self) -> None:
         """A new core has none of the intents. The bus's reader calls this, so it takes no lock."""
@@ -129,15 +115,47 @@ class Registry:
             self._hand_over(self._enabled())
             self.declare_all()
 
+    def _switch(self, name: str, switch: Callable[[Registered], None]) -> bool:
+        """A file's name stands for all the handlers that share it."""
+        with self._lock:
+            named = [
+                each for key, each in self.intents.items() if plain_name(name) in (key, each.file)
+            ]
+            for registered in named:
+                switch(registered)
+            return bool(named)
+
+    def _enable(self, registered: Registered) -> None:
+        if not registered.is_enabled:
+            registered.is_enabled = True
+            if handler := registered.handler:
+                topic, rules = registered.topic, registered.rules
+                self._engines.listen(
+                    topic, served(self._skill, self._catalog, topic, rules, handler)
+                )
+            self._update([registered])
+
+    def _disable(self, registered: Registered) -> None:
+        if registered.is_enabled:
+            if registered.with_engines:
+                self._engines.remove(registered.topic)
+            registered.is_enabled = registered.with_engines = False
+            self._skill.remove_event(registered.topic)
+            self._update([], withdrawn=[registered.topic])
+
     def _update(self, intents: list[Registered], **other_changes: Any) -> None:
         self._hand_over(intents)
         self._declare(next(self._numbers), intents, **other_changes)
 
     def _hand_over(self, intents: list[Registered]) -> None:
-        """Give the engines what they can match rightly. They would ignore a gate."""
+        """Give the engines what they can match rightly.
+
+        They would ignore a gate, and they know a file by one name only.
+        """
         for registered in intents:
             rules = registered.rules
-            is_gated = rules.is_gated or self._needs_context(registered)
+            is_gated = any(rules.gating) or self._needs_context(registered)
+            is_gated |= registered.file not in (None, plain_name(name_of(registered.topic)))
             if is_gated or rules.slots or rules.confirm or rules.follow_up:
                 self._link.advise_if_disabled(self._skill.skill_id)
             if not is_gated and not registered.with_engines:

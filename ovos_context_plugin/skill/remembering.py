@@ -8,7 +8,9 @@ from typing import Any
 from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
-from ..dialog.slots import ANY
+from ..dialog.form import Form
+from ..dialog.slots import ANY, Slots
+from ..language.text import Sentence
 from ..storage.base import StorageError
 from .slot import Slot
 
@@ -17,13 +19,16 @@ _REVIVE: dict[str | None, Any] = {
     "time": time.fromisoformat,
     "duration": lambda seconds: timedelta(seconds=seconds),
 }
+_KINDS: dict[str | None, tuple[type, ...]] = {
+    None: (str,),
+    "number": (int, float),
+    "yesno": (bool,),
+}
 
 
-def recall(
-    skill: Any, slots: Mapping[str, Slot], names: Iterable[str], message: Message
-) -> dict[str, Any]:
+def recall(skill: Any, wanted: Iterable[Slot], slots: Slots, message: Message) -> dict[str, Any]:
     values = {}
-    for slot in (slots[name] for name in names if name in slots and slots[name].remember):
+    for slot in (each for each in wanted if each.remember):
         try:
             stored = skill.get_attribute(f"user.{slot.name}", message=message)
         except StorageError as error:
@@ -31,20 +36,32 @@ def recall(
             continue
         with suppress(TypeError, ValueError):  # another skill may keep something else there
             if stored is not None:
-                is_plain = slot.type not in _REVIVE or (slot.allow_any and stored == ANY)
-                values[slot.name] = stored if is_plain else _REVIVE[slot.type](stored)
+                value = _revived(stored, slot, slots)
+                slot.checked(skill, value)
+                values[slot.name] = value
     return values
 
 
-def memorise(
-    skill: Any,
-    slots: Mapping[str, Slot],
-    values: Mapping[str, Any],
-    sources: Mapping[str, str],
-    message: Message,
-) -> None:
-    for name, value in values.items():
-        if name in slots and slots[name].remember and sources.get(name, "earlier") == "earlier":
+def _revived(stored: Any, slot: Slot, slots: Slots) -> Any:
+    """Raises if `stored` is not of the slot's kind. A validator may have left the slot's list."""
+    if slot.allow_any and stored == ANY:
+        return stored
+    if slot.type in _REVIVE:
+        return _REVIVE[slot.type](stored)
+    if slot.type is None and slot.validate:
+        return stored
+    if type(stored) not in _KINDS[slot.type]:
+        raise TypeError
+    if slot.type is None and slot.prompt and (listing := slots.listings.get(slot.name)):
+        words = Sentence(stored).words
+        [value] = [each for span, each in listing.find(words, ()) if span == (0, len(words))]
+        return value
+    return stored
+
+
+def memorise(skill: Any, slots: Mapping[str, Slot], form: Form, message: Message) -> None:
+    for name, value in form.values.items():
+        if name in slots and slots[name].remember and name not in form.borrowed:
             if isinstance(value, date | time | timedelta):
                 value = value.total_seconds() if isinstance(value, timedelta) else value.isoformat()
             try:

@@ -13,13 +13,15 @@ from ovos_utils.events import get_handler_name
 from ..bridge import stack, topics
 from ..bridge.tracing import with_sources
 from ..context.entry import Entry
+from ..context.keys import name_of
 from ..dialog.form import Form, Reply, Rules, Step, advance
 from ..dialog.fragments import read_fragment
 from ..dialog.replies import POINTER, read_reply
 from ..dialog.state import FORM, LAST, decode, encode, state_key
 from ..language.text import Sentence
 from ..matching.catalog import Catalog
-from ..matching.intent import Intent
+from ..matching.intent import Intent, plain_name
+from ..memory.conditions import intent_store
 from .arrival import Arrival, Filled
 from .binding import serving
 from .decorators import IntentRules
@@ -37,7 +39,7 @@ def served(
 
     def serve(message: Message) -> None:
         note = message.data.pop(topics.NOTE, None)
-        intent = catalog.intents[topic.removesuffix(".intent")]
+        intent = catalog.intents[plain_name(topic)]
         # Another skill may send the topic itself, with data and no words.
         is_spoken = isinstance(message.data.get("utterance"), str)
         is_plain = not (intent.has_form or intent.follows_up or (intent.slot_names and is_spoken))
@@ -68,8 +70,9 @@ class _Turn:
         before, reply = self._hear(note)
         try:
             form, objections = advance(before, reply, self._rules)
-            if form.step is Step.DONE and before.step and not self._meets_conditions(form):
+            if form.step is Step.DONE and not self._is_still_open(before, form):
                 form = replace(form, step=Step.REFUSED)
+            form = replace(form, borrowed=self._borrowed(before))
             self._report(form)
             form = self._prompts.speak(form, objections)
         except Exception:  # a faulty validator or dialog must not leave the user stuck in the form
@@ -81,7 +84,7 @@ class _Turn:
             return None
         if self._intent.follows_up:
             self._store(LAST, form)
-        memorise(self._skill, self._slots, form.values, self._sources, self._message)
+        memorise(self._skill, self._slots, form, self._message)
         # A copy, since the bus may still serialise the original, and a date is not JSON.
         ready = copy(self._message) if self._intent.has_form else self._message
         others = {k: v for k, v in ready.data.items() if k not in self._intent.slot_names}
@@ -96,7 +99,8 @@ class _Turn:
         sentence, earlier = Sentence(data["utterance"]), decode((note or {}).get("state"))
         if earlier is None or note is None:
             filled = self._arrival.fill(data, note and note["sources"])
-            remembered = recall(self._skill, self._slots, filled.still_open, self._message)
+            unfilled = [self._slots[name] for name in filled.still_open if name in self._slots]
+            remembered = recall(self._skill, unfilled, self._arrival.slots, self._message)
             self._sources = filled.sources | {name: f"user.{name}" for name in remembered}
             return Form(remembered, tuple(remembered)), Reply(filled.values)
         if FORM in note["resumes"]:
@@ -112,16 +116,24 @@ class _Turn:
         self._sources |= dict.fromkeys(earlier.values.keys() - reply.values.keys(), "earlier")
         return earlier, reply
 
-    def _meets_conditions(self, form: Form) -> bool:
-        """The plugin judged the slots as first said, and the form may have changed them."""
-        conditions = self._intent.conditions
-        if conditions is None or not conditions.reads("_intent"):
+    def _borrowed(self, before: Form) -> tuple[str, ...]:
+        kept = before.borrowed if before.step else before.values
+        return tuple(
+            name for name, source in self._sources.items() if source != "earlier" or name in kept
+        )
+
+    def _is_still_open(self, before: Form, form: Form) -> bool:
+        """The plugin judged the request as first said. Slots and context may have changed since."""
+        excludes = self._intent.gates.excludes if before.step else ()
+        if excludes:
+            context = self._skill._read(self._message, [name_of(gate.key) for gate in excludes])
+            if any(gate.holds(context) for gate in excludes):
+                return False
+        if self._intent.conditions is None:
             return True
         scope = self._skill._stores(self._message).scope(self._lang)
-        facts = {**form.values, "slots": dict(form.values), "confidence": 1.0}
-        return not conditions.why_unmet(
-            replace(scope, stores={**scope.stores, "_intent": facts.get})
-        )
+        scope = replace(scope, stores={**scope.stores, "_intent": intent_store(form.values, 1.0)})
+        return not self._intent.conditions.for_finished_form.why_unmet(scope)
 
     def _report(self, form: Form) -> None:
         if self._skill._link.is_watched:

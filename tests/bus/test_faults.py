@@ -17,7 +17,6 @@ PIZZA = [
     ("yes", "Ordered: 2 large with ham."),
 ]
 ROOMS = "default", "hall"
-HANDLER_DONE = "mycroft.skill.handler.complete"
 
 each_dialog = pytest.mark.parametrize("dialog", [TEA, PIZZA], ids=["tea", "pizza"])
 
@@ -51,9 +50,9 @@ def unanswered(turns):
 
 def begin_turn(rig, utterance, room, *also_held):
     """Return once the handler has run, with its writes and the end of its turn held back."""
-    rig.hold("skills", topics.WRITE, HANDLER_DONE, stack.HANDLED, *also_held)
+    rig.hold("skills", topics.WRITE, stack.HANDLER_COMPLETE, stack.HANDLED, *also_held)
     rig.client.utter(utterance, room)
-    rig.wait_until_held(HANDLER_DONE if stack.HAS_SPEC else stack.HANDLED)
+    rig.wait_until_held(stack.HANDLER_COMPLETE if stack.HAS_SPEC else stack.HANDLED)
 
 
 @each_dialog
@@ -95,9 +94,29 @@ def test_a_turn_that_core_dies_in_ends_its_dialog(rig, dialog):
     rig.lose("skills")
     rig.restart("core")
     rig.forget_speech()
-    for room in ROOMS:
-        talk(rig, dialog[1:] if stack.is_carried(room) else unanswered(dialog[1:]), [room])
+    talk(rig, unanswered(dialog[1:]))
     talk(rig, dialog)
+
+
+def test_another_turn_before_the_skill_is_back_does_not_hide_the_cut(rig):
+    talk(rig, TEA[:1])
+    for room in ROOMS:
+        begin_turn(rig, "yes", room)
+    rig.lose("skills")
+    rig.forget_speech()
+    talk(rig, [("gibberish", "")])
+    rig.restart("skills")
+    talk(rig, unanswered(TEA[2:]))
+
+
+def test_a_write_for_a_dead_core_revives_no_dialog(rig):
+    known = len(rig.sent(topics.WRITE))
+    talk(rig, TEA[:1])
+    asking_about_milk = rig.sent(topics.WRITE)[known:]
+    talk(rig, TEA[1:])
+    rig.restart("core")
+    rig.replay(asking_about_milk)
+    talk(rig, unanswered(TEA[1:]))
 
 
 @each_dialog

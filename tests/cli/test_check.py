@@ -381,3 +381,23 @@ def test_references_in_dialogs(cli, tmp_path):
         "2: error: unknown store ",
         "3: error: bad reference ",
     ]
+
+
+def test_arguments_of_the_wrong_kind_and_a_misspelt_read(check):
+    check("""
+        @intent_handler("a.intent", confirm=True)  # error: confirm must name a .dialog file
+        @adds_context("milk_question")
+        def a(self, message):
+            self.get_context("milk_qestion")  # advice: did you mean 'milk_question'?
+
+        @intent_handler("b.intent", slots=[Slot("n", type=int)])  # error: unknown slot type 'int'
+        def b(self, message): ...
+    """)
+
+
+def test_the_stock_decorator_with_this_packages_arguments(check):
+    body = """
+        @intent_handler("a.intent", follow_up=True)  # error: follow_up= needs the intent_handler of
+        def a(self, message): ...
+    """
+    check(body, head=STOCK)

@@ -117,3 +117,18 @@ def test_a_list_divides_two_slots_that_touch(ovos, load, follow_up):
             place,
             day,
         )
+
+
+@pytest.mark.parametrize(
+    ("utterance", "is_fragment"),
+    [
+        *((each, True) for each in ("hall", "and in the hall", "and the hall light please")),
+        *((each, False) for each in ("hall light on", "hall on", "is the hall light on?")),
+        *((each, False) for each in ("I'm in the hall", "what is in the hall", "turn on the hall")),
+    ],
+)
+def test_small_words_can_make_it_no_fragment(ovos, load, utterance, is_fragment):
+    skill = load(Blank, {"off.intent": "turn off the {room} light", "room.entity": "den\nhall"})
+    skill.on("off.intent", follow_up=True)
+    ovos.say("turn off the den light")
+    assert slots_after(ovos, skill, utterance, "room") == (("hall",) if is_fragment else None)

@@ -1,6 +1,6 @@
 import shutil
 import sqlite3
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
@@ -217,3 +217,71 @@ def test_broken_storage_gives_a_clear_error_and_leaves_other_intents_working(
 def test_bad_input_names_the_skill_and_the_fault(skill, call, fault):
     with pytest.raises((TypeError, ValueError), match=f"test.skill.*{fault}"):
         call(skill)
+
+
+ASKING = {**FILES, "ask.dialog": "Which?", "sure.dialog": "Sure?", "town.entity": "Faro\nYork"}
+
+
+def test_a_follow_up_does_not_bring_back_what_was_forgotten(ovos, load):
+    skill = load(Blank, ASKING)
+    slots = [Slot("town", "ask", remember=True), Slot("day", type="date")]
+    skill.on("hi.intent", slots=slots, follow_up=True)
+    skill.on("tea.intent", lambda _: skill.forget_user())
+    said = [ovos.say(each).said for each in ("hi there", "Faro", "tea", "and tomorrow")]
+    assert said == ["Which?", "hi", "tea", ""]
+    assert skill.get_attribute("town", message=here(ovos)) is None
+
+
+def test_only_what_the_user_said_is_remembered(ovos, load):
+    skill = load(Blank, ASKING)
+    skill.on("hi.intent", slots=[Slot("town", "ask", remember=True)], confirm="sure")
+    skill.set_cross_skill_context("town", "York", message=here(ovos))
+    assert [ovos.say(each).said for each in ("hi there", "yes")] == ["Sure?", "hi"]
+    assert skill.get_attribute("town", message=here(ovos)) is None
+    assert [ovos.say(each).said for each in ("hi there", "no, Faro", "yes")][-1] == "hi"
+    assert skill.get_attribute("town", message=here(ovos)) == "Faro"
+
+
+@pytest.mark.parametrize(
+    ("name", "stored", "said"),
+    [
+        *[("guests", 8, "hi"), ("guests", 50, "Which?"), ("guests", "lots", "Which?")],
+        *[("town", "york", "hi"), ("town", "Mars", "Which?"), ("town", [1], "Which?")],
+    ],
+)
+def test_a_remembered_value_must_suit_its_slot(ovos, load, name, stored, said):
+    skill = load(Blank, ASKING)
+    options = {"type": "number", "validate": lambda n: n <= 8} if name == "guests" else {}
+    skill.on("hi.intent", slots=[Slot(name, "ask", remember=True, **options)])
+    skill.set_attribute(name, stored, message=here(ovos))
+    assert ovos.say("hi there").said == said
+
+
+def test_a_condition_on_a_slot_waits_for_its_value_wherever_that_comes_from(ovos, load):
+    skill = load(Blank, {**ASKING, "form_refused.dialog": "No."})
+    slots = [Slot("amount", "ask", type="number")]
+    skill.on("hi.intent", slots=slots, conditions=[("_intent.amount", "<=", 100)])
+    said = [ovos.say(each).said for each in ("hi there", "100", "hi there", "101")]
+    assert said == ["Which?", "hi", "Which?", "No."]
+    skill.set_context("amount", "101", message=here(ovos))
+    assert ovos.say("hi there").said == "No."
+
+
+@pytest.mark.parametrize("change", ["none", "gate", "condition"])
+def test_a_form_is_refused_if_its_intent_has_closed_meanwhile(ovos, load, change):
+    skill = load(Blank, {**ASKING, "form_refused.dialog": "No."})
+    conditions = [("user.age", ">=", 18), ("conversation.form", "is_not_set")]
+    skill.on("hi.intent", confirm="sure", excludes_context=["locked"], conditions=conditions)
+    skill.set_attribute("age", 18, message=here(ovos))
+    assert ovos.say("hi there").said == "Sure?"
+    if change == "gate":
+        skill.set_context("locked", message=here(ovos))
+    elif change == "condition":
+        skill.set_attribute("age", 12, message=here(ovos))
+    assert ovos.say("yes").said == ("hi" if change == "none" else "No.")
+
+
+def test_a_datetime_is_spoken_with_its_time(load):
+    skill = load(Blank, {"at.dialog": "{when}"})
+    spoken = skill.dialog_renderer.render("at", {"when": datetime(2031, 6, 5, 7, 30)})
+    assert "june fifth" in spoken and "half past seven" in spoken

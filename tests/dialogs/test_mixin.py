@@ -1,10 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
-from threading import Event
+from threading import Event, current_thread
 
 import pytest
 from ovos_bus_client.message import Message
 from ovos_utils.fakebus import FakeBus
+from ovos_workshop.decorators.killable import killable_intent
 from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 from ovos_workshop.skills.converse import ConversationalSkill
@@ -274,3 +275,68 @@ def test_reloading_the_plugin_leaves_one_that_works(ovos):
 def test_the_mixin_must_come_first():
     with pytest.raises(TypeError, match="ContextMixin before"):
         type("Backwards", (OVOSSkill, ContextMixin), {})
+
+
+def test_a_thread_under_a_satellites_event_does_not_write_to_the_device(ovos, load):
+    skill = load(Blank)
+    skill.add_event("bell.rang", lambda: on_a_thread(lambda: skill.set_context("key")))
+    ovos.bus.emit(ovos.message("bell.rang", session_id="porch"))
+    assert value(ovos, skill, "key", "default") is None
+
+
+def test_a_decorator_under_a_killable_handler(ovos, load):
+    threads = []
+
+    class Skill(ContextMixin, OVOSSkill):
+        @killable_intent()
+        @intent_handler(GO)
+        @adds_context("key")
+        def go(self, message):
+            threads.append(current_thread())
+            has_run.set()
+
+    has_run, skill = Event(), load(Skill, FILES)
+    ovos.say("go")
+    assert has_run.wait(30)
+    threads[0].join()
+    assert value(ovos, skill, "key") is True
+
+
+class Steps(ContextMixin, OVOSSkill):
+    @intent_handler("yes.intent", requires_context=[{"key": "step", "value": "one"}])
+    @adds_context("step", "two")
+    def one(self):
+        self.speak("one")
+
+    @intent_handler("yes.intent", requires_context=[{"key": "step", "value": "two"}])
+    @removes_context("step")
+    def two(self):
+        self.speak("two")
+
+    @intent_handler("yes.intent")
+    def otherwise(self):
+        self.speak("otherwise")
+
+
+def test_handlers_with_different_gates_share_a_file(ovos, load):
+    skill = load(Steps, FILES)
+    skill.set_context("step", "one", message=here(ovos))
+    turns = [ovos.say("yes") for _ in range(3)]
+    assert [(each.said, each.intent) for each in turns] == [
+        ("one", "test.skill:yes"),
+        ("two", "test.skill:yes.two"),
+        ("otherwise", "test.skill:yes.otherwise"),
+    ]
+    skill.disable_intent("yes.intent")
+    assert ovos.say("yes").said == ""
+    skill.enable_intent("yes.intent")
+    assert ovos.say("yes").said == "otherwise"
+
+
+def test_handlers_with_the_same_gates_may_not(load):
+    class Twice(Steps):
+        @intent_handler("yes.intent")
+        def again(self): ...
+
+    with pytest.raises(ValueError, match=r"two handlers take yes\.intent"):
+        load(Twice, FILES)

@@ -138,6 +138,21 @@ def test_persistent_memory_follows_the_user_until_they_are_forgotten(start, serv
     assert told("What do I keep?", "hall")[1] == []
 
 
+def test_an_answer_that_arrives_after_the_user_was_forgotten_is_not_kept(start, server, llm):
+    def forget_first(handler):
+        skill.forget_user(message=here(ovos))
+        handler.wfile.write(answer("Fine."))
+
+    ovos, skill = start(llm=llm)
+    ovos.say("hello")
+    server.replies = [forget_first, answer("Fine.")]
+    assert skill.ask_llm("I keep bees", within=DIARY) == "Fine."
+    ovos.say("hello")
+    for prompt in "What do I keep?", "Really?":
+        skill.ask_llm(prompt, within=DIARY)
+    assert [text for _, text in server.requests[-1].chat[1:-1]] == ["What do I keep?", "Fine."]
+
+
 def test_memory_is_trimmed_to_the_newest_whole_exchanges(start, server, llm):
     _, skill = start(llm=llm | {"memory_chars": 2 * len("oneFine.") + 7})
     for prompt in "one", "two", "six", "ten":

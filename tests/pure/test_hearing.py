@@ -70,6 +70,12 @@ SLOTS = Slots(SPECS, "en-US", {})
         ("hour", "tomorrow at 5 pm", {"day": TOMORROW, "hour": time(17)}),
         ("day", "the fifth of June", {"day": date(2026, 6, 5)}),
         ("day", "June twenty first", {"day": date(2026, 6, 21)}),
+        ("day", "the 5th", {"day": TOMORROW}),
+        ("day", "the 3rd", {"day": date(2026, 4, 3)}),
+        ("note", "I don't know", {}),
+        ("note", "um, I'd rather not say", {}),
+        ("note", "I don't know why", {"note": "I don't know why"}),
+        ("note", "wake me up", {"note": "wake me up"}),
         ("day", "I may have to think", {}),
         ("wait", "an hour and a half", {"wait": timedelta(minutes=90)}),
         ("wait", "ten minutes", {"wait": timedelta(minutes=10)}),
@@ -207,7 +213,15 @@ def test_a_yes_with_doubts_confirms_nothing(utterance):
 
 
 @pytest.mark.parametrize(
-    "utterance", ["and who is ada", "now shut up", "and play some jazz", "what about the weekend"]
+    "utterance",
+    [
+        "and who is ada",
+        "now shut up",
+        "and play some jazz",
+        "what about the weekend",
+        "and that's all",
+        "and I'm done",
+    ],
 )
 def test_a_request_is_no_fragment(utterance):
     assert read_fragment(Sentence(utterance), {"goal": "Faro"}, TRIP, NOW)[0] == {}
@@ -227,3 +241,23 @@ def test_which_of_two_numbers_a_value_is_for(utterance, values):
     party = Slots([typed("adults", "number"), typed("kids", "number")], "en-US", {})
     form = Form({"adults": 2}, step=Step.ASK, slot="kids")
     assert read_reply(Sentence(utterance), form, party, NOW)[0].values == values
+
+
+@pytest.mark.parametrize(
+    "utterance",
+    ["no, that's the wrong one", "no, the blue one", "no, an hour later", "no, a day earlier"],
+)
+def test_words_that_only_look_like_a_value_correct_nothing(utterance):
+    form = Form({"count": 2, "day": date(2026, 6, 5), "hour": time(19)}, step=Step.CONFIRM)
+    slots = Slots([each for each in SPECS if each.name in form.values], "en-US", {})
+    reply, _ = read_reply(Sentence(utterance), form, slots, NOW)
+    assert (reply.values, reply.answer) == ({}, False)
+
+
+def test_free_text_ends_before_a_value_with_its_slots_name():
+    specs = [SlotSpec("goal", None, True), typed("day", "date"), typed("people", "number")]
+    place = "the zoo tomorrow for three people"
+    request = read_request(
+        Sentence(f"taxi to {place}"), {"goal": place}, Slots(specs, "en", {}), NOW
+    )
+    assert request.values == {"goal": "the zoo", "day": TOMORROW, "people": 3}
