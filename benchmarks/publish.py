@@ -15,6 +15,7 @@ PAGE, PLOT = ROOT / "docs/benchmarks.md", ROOT / "docs/benchmarks.png"
 def measure(stack):
     for name in "matching", "turns", "scale", "growth":
         command = [ROOT / ".venv" / stack / "bin/python", "-m", f"benchmarks.{name}"]
+        print(f"{stack}: {name}", file=sys.stderr)
         lines = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
         for row in (json.loads(line) for line in lines if line.startswith("{")):
             yield row | {"stack": stack, "ratio": row["value"] / row["baseline"]}

@@ -58,7 +58,7 @@ def loading():
 def shared_write_among(count):
     with Assistant() as assistant:
         writer, *_ = [assistant.load(Blank, f"skill{n}") for n in range(count)]
-        return timed(lambda: writer.set_cross_skill_context("place", "Faro"), 500)
+        return timed(lambda: writer.set_cross_skill_context("place", "Faro"), 200)
 
 
 def many_sessions():
@@ -94,7 +94,7 @@ def many_sessions():
 def main():
     many_sessions()
     loading()
-    many, one = medians([lambda: shared_write_among(50), lambda: shared_write_among(1)], 5)
+    many, one = medians([lambda: shared_write_among(50), lambda: shared_write_among(1)], 15)
     report("A cross-skill write among 50 skills", many, "with 1", one, 1.1)
 
 

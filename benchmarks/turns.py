@@ -54,7 +54,7 @@ def in_one_process(pipeline):
         assert assistant.say("tea").said
         data = {"utterances": ["tea"], "lang": "en-US"}
         assistant.bus.remove("message", assistant._hear)
-        return timed(lambda: assistant.bus.emit(assistant.message(UTTERANCE[0], data)), 100)
+        return timed(lambda: assistant.bus.emit(assistant.message(UTTERANCE[0], data)), 40)
 
 
 def main():
@@ -71,7 +71,7 @@ def main():
         clients = [assistant(running, "benchmarks.roles:Plain", each) for each in (PIPELINE, STOCK)]
         ours, stock = medians([partial(turn, each, "tea") for each in clients], 400)
         report("A turn with no context", ours, "without the plugin", stock, 1.05)
-    ours, stock = medians([partial(in_one_process, each) for each in (PIPELINE, STOCK)], 10)
+    ours, stock = medians([partial(in_one_process, each) for each in (PIPELINE, STOCK)], 25)
     report("A turn with no context, in one process", ours, "without the plugin", stock, 1.05)
     if not HAS_SPEC:
         with ExitStack() as running:

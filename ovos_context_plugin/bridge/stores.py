@@ -1,11 +1,11 @@
 """The named stores, as one request sees them. Each is read only when a reference names it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from typing import Any, Protocol
 
 from ovos_bus_client.message import Message
 
+from ..caching import unlocked_property
 from ..context.gates import LiveContext
 from ..memory.references import Lookup, Scope
 from ..storage.base import Owner
@@ -39,7 +39,7 @@ class Stores:
         self.message, self.settings = message, settings
         self._skill_id, self._source, self._intent = skill_id, source, intent
 
-    @cached_property
+    @unlocked_property
     def owner(self) -> Owner:
         return owner_of(self.message, self.settings.trusts_identity)
 
@@ -49,7 +49,7 @@ class Stores:
         values: dict[str, Any] = vars(self.message).setdefault("ovos_context_session", {})
         return values
 
-    @cached_property
+    @unlocked_property
     def recalled(self) -> Mapping[str, Any]:
         return self._source.recall(self.owner)
 

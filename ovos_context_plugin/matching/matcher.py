@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
 
+from ..caching import unlocked_property
 from ..context.gates import LiveContext
 from ..dialog.requests import read_request, without_values
 from ..dialog.state import is_state_key
@@ -48,12 +48,12 @@ class Round:
         self._utterances = utterances
         self._judged: dict[tuple[Intent, LiveContext], Verdict | None] = {}
 
-    @cached_property
+    @unlocked_property
     def sentences(self) -> list[Sentence]:
         short = [each for each in self._utterances[:MAX_TRANSCRIPTS] if len(each) <= MAX_CHARACTERS]
         return [each for each in map(Sentence, short) if 0 < len(each.words) <= MAX_WORDS]
 
-    @cached_property
+    @unlocked_property
     def claims(self) -> list[Verdict]:
         """The matches that only this plugin can make, best first."""
         with self.catalog.lock:
@@ -71,12 +71,12 @@ class Round:
             claims.sort(key=lambda each: (each.confidence < Tier.MEDIUM, -each.recency))
         return claims
 
-    @cached_property
+    @unlocked_property
     def rival(self) -> Verdict | None:
         """The best match that the stock engines can make on their own."""
         return self._best_unaided(self._sharing_words(with_engines=True))
 
-    @cached_property
+    @unlocked_property
     def missed(self) -> Verdict | None:
         """An exact match of a mixin skill's template, which the engines should have made.
 
@@ -110,7 +110,7 @@ class Round:
         intents += self._sharing_words(with_engines=False) + self._sharing_words(with_engines=True)
         return [*self._resumptions, *self._verdicts(dict.fromkeys(intents), self.context)]
 
-    @cached_property
+    @unlocked_property
     def _resumptions(self) -> list[Verdict]:
         if not any(map(is_state_key, self.context.entries)):
             return []

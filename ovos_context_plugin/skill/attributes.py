@@ -1,9 +1,7 @@
-"""The mixin's methods for attributes, and dialogs that can refer to them."""
+"""The mixin's methods for attributes."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from datetime import date, time, timedelta
-from functools import partial
 from typing import Any
 
 from ovos_bus_client.message import Message
@@ -12,13 +10,11 @@ from ..bridge import stack
 from ..bridge.settings import Settings
 from ..bridge.stores import Stores
 from ..context.gates import LiveContext
-from ..memory.references import STORES, Scope, reference, target
+from ..memory.references import reference, target
 from ..storage.base import Owner
 from ..storage.limits import to_json
-from .binding import current_message
 from .context import ContextMethods
 from .faults import blaming
-from .speech import Dialogs
 
 
 class AttributeMethods(ContextMethods):
@@ -50,28 +46,6 @@ class AttributeMethods(ContextMethods):
             stores = self._stores(message)
             _OverTheBus(self, stores.message).ask("forget", stores.owner)
             stores.settings.storage.erase(stores.owner)
-
-    @property
-    def dialog_renderer(self) -> Any:
-        stock = super().dialog_renderer
-        return stock and Dialogs(stock, self._dialog_scope)
-
-    def speak(self, utterance: str, *args: Any, meta: Any = None, **kwargs: Any) -> Any:
-        # speak_dialog sends its data along, and a slot's date is not JSON.
-        if meta and isinstance(meta.get("data"), dict):
-            data = meta["data"].items()
-            as_json = {k: str(v) if isinstance(v, date | time | timedelta) else v for k, v in data}
-            meta = {**meta, "data": as_json}
-        return super().speak(utterance, *args, **kwargs, **({"meta": meta} if meta else {}))
-
-    def _dialog_scope(self, data: Mapping[str, Any]) -> Scope:
-        """Looks for the conversation only on need: a plain placeholder works on any thread."""
-
-        def look_up(store: str, name: str) -> Any:
-            return self._stores(None).scope(self.lang).stores[store](name)
-
-        now = stack.local_now(current_message() or Message("speak"))
-        return Scope({store: partial(look_up, store) for store in STORES}, self.lang, now, data)
 
     def _stores(self, message: Message | None) -> Stores:
         message = self._conversation(message)

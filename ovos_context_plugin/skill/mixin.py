@@ -16,11 +16,12 @@ from .intents import IntentMethods
 from .link import link_on
 from .outward import OutwardMethods
 from .registry import Registry
+from .speech import SpeechMethods
 
 _COPY_SHARED_KEYS = ("mycroft.skill.set_cross_context", "mycroft.skill.remove_cross_context")
 
 
-class ContextMixin(IntentMethods, OutwardMethods):
+class ContextMixin(IntentMethods, SpeechMethods, OutwardMethods):
     """Gives a skill working context: ``class TeaSkill(ContextMixin, OVOSSkill)``."""
 
     clear_context_on_stop = True

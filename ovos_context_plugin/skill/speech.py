@@ -2,14 +2,44 @@
 
 import re
 from collections.abc import Callable, Mapping
+from datetime import date, time, timedelta
+from functools import partial
 from typing import Any
 
+from ovos_bus_client.message import Message
 from ovos_utils.dialog import MustacheDialogRenderer
 
-from ..memory.references import REFERENCE, Scope, render
+from ..bridge import stack
+from ..memory.references import REFERENCE, STORES, Scope, render
+from .attributes import AttributeMethods
+from .binding import current_message
 from .faults import blaming
 
 _MARK = re.compile("\ue000([0-9a-f]*)\ue001")
+
+
+class SpeechMethods(AttributeMethods):
+    @property
+    def dialog_renderer(self) -> Any:
+        stock = super().dialog_renderer
+        return stock and Dialogs(stock, self._dialog_scope)
+
+    def speak(self, utterance: str, *args: Any, meta: Any = None, **kwargs: Any) -> Any:
+        # speak_dialog sends its data along, and a slot's date is not JSON.
+        if meta and isinstance(meta.get("data"), dict):
+            data = meta["data"].items()
+            as_json = {k: str(v) if isinstance(v, date | time | timedelta) else v for k, v in data}
+            meta = {**meta, "data": as_json}
+        return super().speak(utterance, *args, **kwargs, **({"meta": meta} if meta else {}))
+
+    def _dialog_scope(self, data: Mapping[str, Any]) -> Scope:
+        """Looks for the conversation only on need: a plain placeholder works on any thread."""
+
+        def look_up(store: str, name: str) -> Any:
+            return self._stores(None).scope(self.lang).stores[store](name)
+
+        now = stack.local_now(current_message() or Message("speak"))
+        return Scope({store: partial(look_up, store) for store in STORES}, self.lang, now, data)
 
 
 class Dialogs:

@@ -1,11 +1,17 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ovos_context_plugin.context.gates import LiveContext
 from ovos_context_plugin.language.lexicon import lexicon
 from ovos_context_plugin.language.syntax import expand, parse, synonyms
 from ovos_context_plugin.language.text import Sentence
-from ovos_context_plugin.matching.intent import EXACT, PADDED, Tier
+from ovos_context_plugin.matching.catalog import Catalog
+from ovos_context_plugin.matching.intent import EXACT, PADDED, Intent, Tier
+from ovos_context_plugin.matching.matcher import Round
 from ovos_context_plugin.matching.templates import Templates
 
 
@@ -91,3 +97,16 @@ def test_the_first_alternative_as_written_is_the_value():
 def test_a_line_that_explodes_is_refused():
     with pytest.raises(ValueError, match="over 100,000"):
         expand("(a|b) " * 40)
+
+
+def test_a_slow_condition_in_one_room_holds_up_no_other():
+    def claims(why_barred):
+        return Round(catalog, ["yes"], "en", LiveContext({}), datetime.now(), why_barred).claims
+
+    def slow(verdict, lang):
+        return None if pool.submit(claims, lambda *_: None).result(30) else "no"
+
+    catalog = Catalog()
+    catalog.add(Intent("skill:yes", templates={"en": ["yes"]}, with_engines=False))
+    with ThreadPoolExecutor() as pool:
+        assert [each.intent.name for each in claims(slow)] == ["skill:yes"]
