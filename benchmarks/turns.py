@@ -1,6 +1,7 @@
 """Whole turns over a real bus, with core, the skill and the client in separate processes."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from tempfile import mkdtemp
@@ -54,7 +55,13 @@ def in_one_process(pipeline):
         assert assistant.say("tea").said
         data = {"utterances": ["tea"], "lang": "en-US"}
         assistant.bus.remove("message", assistant._hear)
-        return timed(lambda: assistant.bus.emit(assistant.message(UTTERANCE[0], data)), 40)
+
+        def say():
+            assistant.bus.emit(assistant.message(UTTERANCE[0], data))
+
+        # On a thread, as in core: stable's logger inspects every frame of the caller's stack.
+        with ThreadPoolExecutor() as pool:
+            return pool.submit(timed, say, 40).result()
 
 
 def main():
