@@ -82,7 +82,9 @@ class Document:
     def _explain(self, error: json.JSONDecodeError) -> str:
         if self._code.startswith(("//", "/*", "#"), error.pos):
             return "a comment must start with // or # and have a line to itself"
-        if re.search(r",\s*[]}]$", self._code[: error.pos + 1]):
+        # Python 3.13 points at the comma, and earlier ones at the bracket.
+        commas = re.finditer(r",\s*[]}]", self._code)
+        if any(error.pos in (each.start(), each.end() - 1) for each in commas):
             return "no comma may come before a closing bracket"
         return f"not valid JSON ({error.msg})"
 
