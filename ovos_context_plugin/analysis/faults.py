@@ -65,7 +65,8 @@ def in_class(skill_class: Code) -> Iterator[Mention]:
 def _ours(call: Code) -> list[str]:
     """The arguments that only this package's decorator takes."""
     names = "slots", "confirm", "follow_up", "conditions"
-    return [name for name in names if call.argument(None, name).literal is not None]
+    assert isinstance(call.node, ast.Call)
+    return [each.arg for each in call.node.keywords if each.arg and each.arg in names]
 
 
 def _known(gates: Code) -> object:

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date, time, timedelta
+from typing import Any
 
 from ..language.lexicon import lexicon
 from ..language.listing import Listing
@@ -66,6 +68,13 @@ class Slots:
 
     def of_type(self, type_: str | None) -> list[str]:
         return [name for name, spec in self.specs.items() if spec.type == type_]
+
+
+def as_json(value: Any) -> Any:
+    """A slot's day or time in ISO form, and its duration in seconds."""
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return value.total_seconds() if isinstance(value, timedelta) else value
 
 
 def trailing_slots(templates: Iterable[str]) -> set[str]:

@@ -4,14 +4,13 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, timedelta
-from datetime import time as time_of_day
 from email.message import Message
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 from uuid import uuid4
 
+from ..dialog.slots import as_json
 from ..memory.references import REFERENCE, Lookup, Scope, reference, render
 from .transport import Reply, prepare, send
 from .webhooks import Webhook, hiding_keys, sources_in
@@ -124,10 +123,7 @@ def _uses_auth(template: str) -> bool:
 
 def _as_data(store: Lookup, name: str) -> Any:
     """A server wants a slot's date in ISO form, where a dialog would put it in words."""
-    value = store(name)
-    if isinstance(value, date | time_of_day):
-        return value.isoformat()
-    return value.total_seconds() if isinstance(value, timedelta) else value
+    return as_json(store(name))
 
 
 def _in_url(text: str) -> str:

@@ -9,7 +9,7 @@ from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..dialog.form import Form
-from ..dialog.slots import ANY, Slots
+from ..dialog.slots import ANY, Slots, as_json
 from ..language.text import Sentence
 from ..storage.base import StorageError
 from .slot import Slot
@@ -62,9 +62,7 @@ def _revived(stored: Any, slot: Slot, slots: Slots) -> Any:
 def memorise(skill: Any, slots: Mapping[str, Slot], form: Form, message: Message) -> None:
     for name, value in form.values.items():
         if name in slots and slots[name].remember and name not in form.borrowed:
-            if isinstance(value, date | time | timedelta):
-                value = value.total_seconds() if isinstance(value, timedelta) else value.isoformat()
             try:
-                skill.set_attribute(f"user.{name}", value, message=message)
+                skill.set_attribute(f"user.{name}", as_json(value), message=message)
             except StorageError as error:
                 LOG.error(f"{skill.skill_id} cannot remember {name!r}: {error}")

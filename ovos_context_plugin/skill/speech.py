@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import date, time, timedelta
 from functools import partial
 from typing import Any
 
@@ -10,6 +9,7 @@ from ovos_bus_client.message import Message
 from ovos_utils.dialog import MustacheDialogRenderer
 
 from ..bridge import stack
+from ..dialog.slots import as_json
 from ..memory.references import REFERENCE, STORES, Scope, render
 from .attributes import AttributeMethods
 from .binding import current_message
@@ -27,9 +27,7 @@ class SpeechMethods(AttributeMethods):
     def speak(self, utterance: str, *args: Any, meta: Any = None, **kwargs: Any) -> Any:
         # speak_dialog sends its data along, and a slot's date is not JSON.
         if meta and isinstance(meta.get("data"), dict):
-            data = meta["data"].items()
-            as_json = {k: str(v) if isinstance(v, date | time | timedelta) else v for k, v in data}
-            meta = {**meta, "data": as_json}
+            meta = {**meta, "data": {name: as_json(each) for name, each in meta["data"].items()}}
         return super().speak(utterance, *args, **kwargs, **({"meta": meta} if meta else {}))
 
     def _dialog_scope(self, data: Mapping[str, Any]) -> Scope:

@@ -399,5 +399,8 @@ def test_the_stock_decorator_with_this_packages_arguments(check):
     body = """
         @intent_handler("a.intent", follow_up=True)  # error: follow_up= needs the intent_handler of
         def a(self, message): ...
+
+        @intent_handler("b.intent", **options())
+        def b(self, message): ...
     """
     check(body, head=STOCK)
