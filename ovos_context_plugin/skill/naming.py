@@ -1,7 +1,6 @@
 """Choose the name under which a handler's intent is registered."""
 
 from collections.abc import Callable, Mapping
-from inspect import getattr_static
 from itertools import count
 from typing import Any
 
@@ -52,10 +51,9 @@ def _name_for_file(
 
 def _decorated(skill_class: type) -> list[IntentRules]:
     """In the order written. ovos-workshop registers them in a random one."""
-    methods = (getattr_static(skill_class, name, None) for name in dir(skill_class))
-    found = (
-        each for method in filter(callable, methods) for each in getattr(method, "intents", ())
-    )
+    members = {k: v for owner in reversed(skill_class.__mro__) for k, v in vars(owner).items()}
+    methods = filter(callable, members.values())
+    found = (each for method in methods for each in getattr(method, "intents", ()))
     ours = (each for each in found if isinstance(each, IntentRules))
     return sorted(ours, key=lambda each: each.position)
 

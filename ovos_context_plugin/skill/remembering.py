@@ -53,8 +53,8 @@ def _revived(stored: Any, slot: Slot, slots: Slots) -> Any:
     if type(stored) not in _KINDS[slot.type]:
         raise TypeError
     if slot.type is None and slot.prompt and (listing := slots.listings.get(slot.name)):
-        words = Sentence(stored).words
-        [value] = [each for span, each in listing.find(words, ()) if span == (0, len(words))]
+        if (value := listing.values.get(Sentence(stored).words)) is None:
+            raise ValueError
         return value
     return stored
 
