@@ -4,6 +4,7 @@ import json
 import secrets
 import socket
 import subprocess
+import sys
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -33,7 +34,10 @@ class Hub(Rig):
         self.start_hivemind()
 
     def start_hivemind(self):
-        self.spawn("hivemind", HIVEMIND, "listen")
+        command = (
+            (HIVEMIND, "listen") if stack.HAS_SPEC else (sys.executable, "-m", "tests.bus.hub")
+        )
+        self.spawn("hivemind", *command)
         until(self._is_listening, "hivemind-core")
 
     def _configure(self):
