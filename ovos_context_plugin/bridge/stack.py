@@ -26,11 +26,17 @@ HANDLER_START = "mycroft.skill.handler.start"
 HANDLER_COMPLETE = "mycroft.skill.handler.complete"
 PROBE = "intent.service.intent.get"
 
+_OLD_NAMES = (UTTERANCE[0], SPEAK[0], STOP[0], "detach_intent", "detach_skill")
+
 
 def is_wire_twin(message: Message) -> bool:
-    """The newer stack sends a renamed message twice, and marks the copy under the old name."""
-    renamed = (*UTTERANCE, *SPEAK, *STOP, "detach_intent", "detach_skill")
-    return "_namespace_compat_twin" in message.context and message.msg_type in renamed
+    """The newer stack sends a renamed message twice, and marks the copy under the old name.
+
+    An older skill's replies inherit the mark, so the name must be an old one too.
+    """
+    if message.msg_type.endswith(".intent"):
+        return "_intent_compat_twin" in message.context
+    return "_namespace_compat_twin" in message.context and message.msg_type in _OLD_NAMES
 
 
 def carrier(message: Message) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import pytest
 
 from ovos_context_plugin.bridge import stack, topics
 from tests.bus.faults import SKILLS, FaultyRig
+from tests.support import alpha_only
 
 TEA = [
     ("bring me some tea", "Coming up. Do you take milk?"),
@@ -61,6 +62,14 @@ def test_a_dialog_outlives_a_restart_between_turns(rig, dialog, process):
     talk(rig, dialog[:2])
     rig.restart(process)
     talk(rig, dialog[2:])
+
+
+@alpha_only
+def test_a_dispatch_whose_old_spelling_comes_after_the_handler_is_no_cut_turn(rig):
+    talk(rig, TEA[:1])
+    rig.replay(rig.sent("tea.example:order.intent")[-len(ROOMS) :])
+    rig.restart("skills")
+    talk(rig, TEA[1:])
 
 
 @each_dialog
@@ -178,8 +187,12 @@ def test_a_hello_from_a_dead_core_makes_no_skill_register_again(rig):
     assert len(rig.sent(topics.DECLARE)) == declared
 
 
-def test_old_declarations_change_nothing(rig):
-    """A skill's first declaration has no intents in it yet."""
+@pytest.mark.parametrize("order", [1, -1], ids=["forwards", "backwards"])
+def test_old_declarations_change_nothing(rig, order):
+    """Some are from a process that this core never met, and the first have no intents yet."""
+    rig.restart("skills")
+    rig.restart("core")
     talk(rig, TEA[:1])
-    rig.replay(rig.sent(topics.DECLARE)[::-1])
+    rig.hold("skills", topics.DECLARE)  # or the running skills could mend the harm
+    rig.replay(rig.sent(topics.DECLARE)[::order])
     talk(rig, [*TEA[1:], *PIZZA])
