@@ -92,16 +92,18 @@ class Host:
     def _on_declare(self, message: Message) -> None:
         data = message.data
         skill_id, writer = texts([data["skill_id"], data["writer"]])
+        number, is_whole = int(data["number"]), "clears_on_stop" in data
         standing = self._declarers.hear(
-            skill_id, writer, int(data["number"]), is_whole="clears_on_stop" in data
+            skill_id, writer, number, data.get("succeeds"), is_whole=is_whole
         )
-        if standing is Standing.STALE:
-            return
-        self._declare(skill_id, data)
-        if standing is Standing.NEW_WRITER:
+        if standing not in (Standing.STALE, Standing.STRANGER):
+            self._declare(skill_id, data)
+        if standing is Standing.SUCCESSOR:
             self._recovery.end_cut_turns(skill_id)
-        if standing is not Standing.NEXT:
-            self._bus.emit(topics.envelope(topics.REDECLARE, {"skill_id": skill_id}))
+        if standing in (Standing.AFTER_GAP, Standing.STRANGER):
+            holder = self._declarers.holders[skill_id]
+            request = {"writer": writer, "number": number, "holder": holder}
+            self._bus.emit(topics.envelope(topics.REDECLARE, request))
 
     def _declare(self, skill_id: str, data: dict[str, Any]) -> None:
         catalog = self._catalog

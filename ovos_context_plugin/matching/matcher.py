@@ -14,7 +14,7 @@ from ..language.quantities import Quantities
 from ..language.text import Sentence, closest_language, phrases
 from .catalog import Catalog
 from .filling import offered_keys, without_pronouns
-from .intent import PADDED, Intent, Reading, Tier, Verdict, plain_name
+from .intent import PADDED, Intent, Reading, Tier, Verdict
 from .keywords import Keywords
 from .resuming import form_verdict, fragment_verdicts
 from .templates import Templates
@@ -24,6 +24,7 @@ MAX_CHARACTERS = 2000
 MAX_TRANSCRIPTS = 10
 
 _NO_CONTEXT = LiveContext({})
+_Finder = Callable[[], Iterable[Intent]]
 
 
 class Round:
@@ -56,13 +57,7 @@ class Round:
     @unlocked_property
     def claims(self) -> list[Verdict]:
         """The matches that only this plugin can make, best first."""
-        with self.catalog.lock:
-            intents = [
-                intent
-                for intent in self.catalog.opened_by(self.context)
-                if not intent.gates.why_closed(self.context) and self._has_its_keys(intent)
-            ]
-        verdicts = (each for each in self._verdicts(intents, self.context) if not each.refusal)
+        verdicts = (each for each in self._verdicts(self._open, self.context) if not each.refusal)
         claims = [each for each in verdicts if each.sources or not each.intent.with_engines]
         claims += [each for each in self._resumptions if not each.refusal]
         claims.sort(key=lambda verdict: verdict.rank, reverse=True)
@@ -74,7 +69,7 @@ class Round:
     @unlocked_property
     def rival(self) -> Verdict | None:
         """The best match that the stock engines can make on their own."""
-        return self._best_unaided(self._sharing_words(with_engines=True))
+        return self._best_unaided(lambda: self._sharing_words(with_engines=True))
 
     @unlocked_property
     def missed(self) -> Verdict | None:
@@ -83,8 +78,7 @@ class Round:
         They miss it while they train, where Padatious is not installed, and on the older
         stack whenever the line ends in a slot.
         """
-        intents = self._sharing_words(with_engines=True)
-        best = self._best_unaided(each for each in intents if each.from_mixin and each.templates)
+        best = self._best_unaided(self._mixin_templates)
         return best if best and best.confidence >= PADDED else None
 
     def winner(self, tier: Tier) -> Verdict | None:
@@ -101,14 +95,13 @@ class Round:
             return bool(self.rival and self.rival.confidence > claim.confidence)
         # They have had their chance but for Adapt's low stage, which a form must not starve.
         rival = self.rival if claim.resumes and claim.confidence < Tier.MEDIUM else None
-        return bool(rival and rival.intent is not claim.intent and rival.by_engine >= Tier.LOW)
+        if rival is None or rival.intent.name == claim.intent.name:
+            return False
+        return rival.by_engine >= Tier.LOW
 
     def findings(self) -> list[Verdict]:
         """The verdict on every intent whose words fit, open or not."""
-        with self.catalog.lock:
-            intents = self.catalog.opened_by(self.context)
-        intents += self._sharing_words(with_engines=False) + self._sharing_words(with_engines=True)
-        return [*self._resumptions, *self._verdicts(dict.fromkeys(intents), self.context)]
+        return [*self._resumptions, *self._verdicts(self._all_in_reach, self.context)]
 
     @unlocked_property
     def _resumptions(self) -> list[Verdict]:
@@ -119,14 +112,28 @@ class Round:
             verdicts = [*form_verdict(*turn), *fragment_verdicts(*turn)]
         return list(map(self._checked, verdicts))
 
-    def _best_unaided(self, intents: Iterable[Intent]) -> Verdict | None:
-        verdicts = (each for each in self._verdicts(intents, _NO_CONTEXT) if not each.refusal)
+    def _best_unaided(self, find: _Finder) -> Verdict | None:
+        verdicts = (each for each in self._verdicts(find, _NO_CONTEXT) if not each.refusal)
         return max(verdicts, key=lambda verdict: verdict.confidence, default=None)
+
+    def _open(self) -> list[Intent]:
+        return [
+            intent
+            for intent in self.catalog.opened_by(self.context)
+            if not intent.gates.why_closed(self.context) and self._has_its_keys(intent)
+        ]
+
+    def _mixin_templates(self) -> list[Intent]:
+        intents = self._sharing_words(with_engines=True)
+        return [each for each in intents if each.from_mixin and each.templates]
+
+    def _all_in_reach(self) -> Iterable[Intent]:
+        sharing = self._sharing_words(with_engines=False) + self._sharing_words(with_engines=True)
+        return dict.fromkeys(self.catalog.opened_by(self.context) + sharing)
 
     def _sharing_words(self, *, with_engines: bool) -> list[Intent]:
         words = {word for sentence in self.sentences for word in sentence.words}
-        with self.catalog.lock:
-            return self.catalog.sharing_words(words, self.lang, with_engines=with_engines)
+        return self.catalog.sharing_words(words, self.lang, with_engines=with_engines)
 
     def _has_its_keys(self, intent: Intent) -> bool:
         """A quick look at the keywords that only context can supply."""
@@ -136,24 +143,23 @@ class Round:
             for name in intent.required
         )
 
-    def _verdicts(self, intents: Iterable[Intent], context: LiveContext) -> Iterator[Verdict]:
-        for intent in intents:
-            if (intent, context) not in self._judged:
-                self._judged[intent, context] = self._best_verdict(intent, context)
-            if verdict := self._judged[intent, context]:
-                yield verdict
+    def _verdicts(self, find: _Finder, context: LiveContext) -> list[Verdict]:
+        """One hold of the lock finds and reads the intents, which a skill may declare anew."""
+        with self.catalog.lock:
+            keys = [(intent, context) for intent in find()]
+            fresh = {key: self._best_verdict(*key) for key in keys if key not in self._judged}
+        for key, verdict in fresh.items():
+            self._judged[key] = verdict and self._checked(verdict)
+        return [verdict for key in keys if (verdict := self._judged[key])]
 
     def _best_verdict(self, intent: Intent, context: LiveContext) -> Verdict | None:
-        with self.catalog.lock:
-            is_loaded = self.catalog.intents.get(plain_name(intent.name)) is intent
-            verdicts = [
-                self._judge(intent, sentence, reading, context)
-                for sentence in (self.sentences if is_loaded else ())
-                for reading in self._readings(intent, sentence)
-                if reading.confidence >= Tier.LOW
-            ]
-        best = max(verdicts, key=lambda each: (not each.refusal, each.confidence), default=None)
-        return best and self._checked(best)
+        verdicts = [
+            self._judge(intent, sentence, reading, context)
+            for sentence in self.sentences
+            for reading in self._readings(intent, sentence)
+            if reading.confidence >= Tier.LOW
+        ]
+        return max(verdicts, key=lambda each: (not each.refusal, each.confidence), default=None)
 
     def _readings(self, intent: Intent, sentence: Sentence) -> Iterator[Reading]:
         grammar = self.catalog.grammar(intent, self.lang)

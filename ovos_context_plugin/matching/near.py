@@ -24,6 +24,7 @@ _Job = tuple[str, str]
 
 @dataclass(frozen=True)
 class _Model:
+    lines: Sequence[str]
     network: Any
     gists: set[frozenset[str]]
     """The words that carry the meaning of each sentence that it learnt."""
@@ -48,6 +49,8 @@ class NearMisses:
         self._cache_folder = Path(cache_folder or "")
         self._is_available = bool(cache_folder and find_spec("ovos_padatious"))
         self._models: dict[_Job, _Model | None] = {}
+        self._retired: dict[_Job, _Model] = {}
+        """Kept for an intent that is declared or enabled again."""
         self._waiting: dict[_Job, Sequence[str]] = {}
         self._lock = threading.Lock()
         self._trainer: threading.Timer | None = None
@@ -58,8 +61,13 @@ class NearMisses:
         if not self._is_available:
             return
         with self._lock:
-            self._waiting |= {(name, lang): lines for lang, lines in templates.items()}
-            if self._trainer is None and not self._is_closed:
+            for lang, lines in templates.items():
+                model = self._retired.pop((name, lang), None)
+                if model and model.lines == lines:
+                    self._models[name, lang] = model
+                else:
+                    self._waiting[name, lang] = lines
+            if self._waiting and self._trainer is None and not self._is_closed:
                 # The pause keeps training, and importing Padatious, out of skill loading.
                 self._trainer = threading.Timer(_SETTLE_SECONDS, self._train_waiting)
                 self._trainer.daemon = True
@@ -69,7 +77,8 @@ class NearMisses:
         with self._lock:
             for lang in langs:
                 self._waiting.pop((name, lang), None)
-                self._models.pop((name, lang), None)
+                if model := self._models.pop((name, lang), None):
+                    self._retired[name, lang] = model
 
     def wait(self) -> None:
         """Block until everything queued is trained."""
@@ -136,7 +145,7 @@ class NearMisses:
         network = IntentContainer(str(folder), disable_padaos=True)
         network.add_intent("intent", samples)
         network.train(debug=False)
-        return _Model(network, {_gist(each, lexicon(lang)) for each in samples})
+        return _Model(lines, network, {_gist(each, lexicon(lang)) for each in samples})
 
 
 def _gist(text: str, lexicon: Lexicon) -> frozenset[str]:

@@ -78,8 +78,7 @@ class ContextMixin(IntentMethods, SpeechMethods, OutwardMethods):
         self._link.send("skill.converse.pong", {"skill_id": self.skill_id, "can_handle": False})
 
     def _declare_again(self, request: Message) -> None:
-        if request.data["skill_id"] == self.skill_id:
-            self._registry.declare_all()
+        self._registry.declare_again(*(request.data[key] for key in ("writer", "number", "holder")))
 
     def _register_again(self) -> None:
         """Core has restarted. The plugin matches for this skill until the engines are back."""

@@ -47,6 +47,8 @@ class Registry:
         """The skill's own copy, for reading slots."""
         self._lock = self._catalog.lock
         self._writer, self._numbers = uuid4().hex, count()
+        self._last_answer = 0
+        self._succeeds: str | None = None
 
     @property
     def vocabularies(self) -> dict[str, Vocabulary]:
@@ -91,23 +93,32 @@ class Registry:
             registered.with_engines = False
         self.declare_all()
 
-    def declare_all(self) -> None:
+    def declare_again(self, writer: str, number: int, holder: str) -> None:
+        """Answer the plugin's doubt about one declaration, unless an answer has followed that."""
+        if writer == self._writer and number >= self._last_answer:
+            self._succeeds = holder
+            self._last_answer = self.declare_all()
+
+    def declare_all(self) -> int:
+        """Returns the declaration's number."""
         # Numbered first: a change that this misses, made on another thread, then outranks it.
         number = next(self._numbers)
         vocabularies = list(self.vocabularies.items())
         self._declare(
             number,
             self._enabled(),
+            succeeds=self._succeeds,
             clears_on_stop=self._skill.clear_context_on_stop,
             phrases=[
-                (lang, *each)
+                (lang, keyword, dict(values))
                 for lang, words in vocabularies
-                for each in list(words.phrases.items())
+                for keyword, values in list(words.phrases.items())
             ],
             patterns=[
                 (lang, each) for lang, words in vocabularies for each in list(words.patterns)
             ],
         )
+        return number
 
     def restore_engines(self) -> None:
         with self._lock:

@@ -39,7 +39,8 @@ def served(
 
     def serve(message: Message) -> None:
         note = message.data.pop(topics.NOTE, None)
-        intent = catalog.intents[plain_name(topic)]
+        with catalog.lock:
+            intent = catalog.intents[plain_name(topic)]
         # Another skill may send the topic itself, with data and no words.
         is_spoken = isinstance(message.data.get("utterance"), str)
         is_plain = not (intent.has_form or intent.follows_up or (intent.slot_names and is_spoken))

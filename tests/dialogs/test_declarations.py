@@ -1,10 +1,12 @@
 """A skill's declarations, when they do not reach the plugin once each and in order."""
 
+from threading import RLock
+
 import pytest
 from ovos_bus_client.message import Message
 
 from ovos_context_plugin.bridge import topics
-from tests.support import YES_NO, Blank, here
+from tests.support import EXAMPLES, YES_NO, Blank, here
 
 
 @pytest.fixture
@@ -40,11 +42,52 @@ def test_a_lost_declaration_is_made_good_at_the_next(ovos, skill, monkeypatch):
     assert ovos.say("yes").said == "yes"
 
 
-def test_a_late_declaration_from_a_process_that_is_gone_is_undone(ovos, skill, monkeypatch):
+@pytest.mark.parametrize("succeeds", [None, "an older one"])
+def test_a_late_declaration_from_a_process_that_is_gone_changes_nothing(
+    ovos, skill, monkeypatch, succeeds
+):
     (empty,) = held_back(monkeypatch, skill, skill._registry.declare_all)
+    late = topics.envelope(topics.DECLARE, empty.data | {"writer": "gone", "succeeds": succeeds})
     skill.on("yes.intent", requires_context=["asked"])
-    ovos.bus.emit(topics.envelope(topics.DECLARE, empty.data | {"writer": "gone"}))
+    skill.on("no.intent", lambda _: ovos.bus.emit(late), requires_context=["asked"])
+    with monkeypatch.context() as patch:
+        patch.setattr(skill._registry, "declare_all", lambda: None)  # or that would mend it
+        assert [ovos.say(each).said for each in ("no", "yes")] == ["no", "yes"]
+
+
+def test_the_last_words_of_an_earlier_load_change_nothing(ovos, load, skill, monkeypatch):
+    skill.on("yes.intent", requires_context=["asked"])
+    (withdrawal,) = held_back(monkeypatch, skill, lambda: skill.disable_intent("yes.intent"))
+    skill.default_shutdown()
+    load(Blank, YES_NO).on("yes.intent", requires_context=["asked"])
+    ovos.bus.emit(withdrawal)
     assert ovos.say("yes").said == "yes"
+
+
+def test_a_running_skill_takes_over_from_a_dead_one_that_was_heard_first(ovos, load):
+    dead = {"skill_id": "test.skill", "writer": "gone", "number": 99, "clears_on_stop": True}
+    ovos.bus.emit(topics.envelope(topics.DECLARE, dead))
+    skill = load(Blank, YES_NO)
+    skill.on("yes.intent", requires_context=["asked"])
+    skill.set_context("asked", message=here(ovos))
+    assert ovos.say("yes").said == "yes"
+
+
+def test_requests_that_one_answer_covers_get_one_answer(ovos, skill, monkeypatch):
+    requests = []
+    ovos.bus.on(topics.REDECLARE, requests.append)
+
+    def declare():
+        for name in "yes", "no", "yes":
+            skill.on(f"{name}.intent", requires_context=["asked"])
+
+    def deliver():
+        for message in after_gaps:
+            ovos.bus.emit(message)
+
+    after_gaps = held_back(monkeypatch, skill, declare)[1::2]
+    assert len(held_back(monkeypatch, skill, deliver)) == 1
+    assert len(requests) == 2
 
 
 def test_an_intent_added_while_all_are_being_declared_is_kept(ovos, skill, monkeypatch):
@@ -57,3 +100,48 @@ def test_an_intent_added_while_all_are_being_declared_is_kept(ovos, skill, monke
     monkeypatch.setattr(skill._registry, "_enabled", enabled_until_now)
     skill._registry.declare_all()
     assert ovos.say("yes").said == "yes"
+
+
+class InterruptedLock:
+    """Lets other work in at each point where a waiting thread could take the lock."""
+
+    def __init__(self, work):
+        self._lock, self._work, self._depth = RLock(), work, 0
+
+    def __enter__(self):
+        self._lock.acquire()
+        self._depth += 1
+
+    def __exit__(self, *error):
+        if self._depth == 1:
+            self._work()
+        self._depth -= 1
+        self._lock.release()
+
+
+@pytest.mark.parametrize(
+    ("example", "talk", "ending"),
+    [
+        ("tea", ["tea", "yes please", "no"], "Here is your tea with milk."),
+        ("pizza", ["order a large pizza", "ham", "2", "yes"], "Ordered: 2 large with ham."),
+        ("weather", ["weather in Lisbon", "and tomorrow", "what about Porto"], "Porto, tomorrow"),
+    ],
+)
+def test_a_skill_that_declares_all_again_in_mid_match_loses_no_turn(ovos, example, talk, ending):
+    skill = ovos.load(EXAMPLES / example)
+    ovos.plugin.catalog.lock = InterruptedLock(skill._registry.declare_all)
+    assert [ovos.say(each).said for each in talk][-1].startswith(ending)
+
+
+def test_near_misses_are_learnt_again_only_when_the_lines_change(ovos, load, tmp_path):
+    skill = load(Blank, {"again.intent": "read the next chapter\nread me another chapter"})
+    skill.on("again.intent", requires_context=["reading"])
+    skill.set_context("reading", message=here(ovos))
+    ovos.plugin.catalog.near.wait()
+    ovos.plugin.catalog.near.close()
+    skill._registry.declare_all()
+    assert ovos.say("read me the next chapter").said == "again"
+    skill.default_shutdown()
+    skill = load(Blank, {"again.intent": "read the news\nopen me the next chapter list"})
+    skill.on("again.intent", requires_context=["reading"])
+    assert ovos.say("read me the next chapter").said == ""
