@@ -30,6 +30,8 @@ class Link:
     def __init__(self, bus: Any) -> None:
         self.on_new_plugin: dict[str, Callable[[], None]] = {}
         """For each skill, what registers it again."""
+        self.on_reconnect: dict[str, Callable[[], object]] = {}
+        """For each skill, what makes good the declarations that a break may have lost."""
         self.is_watched = Lease()
         self._bus = bus
         self._id = uuid4().hex
@@ -113,6 +115,9 @@ class Link:
         if is_new and not heard_us:
             for register_again in list(self.on_new_plugin.values()):
                 register_again()
+        elif not is_new and message.data.get("to") in (None, self._id):
+            for declare_all in list(self.on_reconnect.values()):
+                declare_all()
 
     def _on_answer(self, message: Message) -> None:
         answer = self._waiting.get(message.data["id"])

@@ -44,6 +44,7 @@ class ContextMixin(IntentMethods, SpeechMethods, OutwardMethods):
         self._engines = Engines(self, super(IntentMethods, self))
         self._registry = Registry(self, self._link, self._engines)
         self._link.on_new_plugin[self.skill_id] = self._register_again
+        self._link.on_reconnect[self.skill_id] = self._registry.declare_all
         tap_on(bus).listen({topics.REDECLARE: self._declare_again})
         self._registry.declare_all()
         if not stack.HAS_SPEC and not hasattr(self, "can_converse"):
@@ -63,6 +64,7 @@ class ContextMixin(IntentMethods, SpeechMethods, OutwardMethods):
         if hasattr(self, "_link"):
             self._is_shut_down.set()
             self._link.on_new_plugin.pop(self.skill_id, None)
+            self._link.on_reconnect.pop(self.skill_id, None)
             tap_on(self.bus).drop(self)
         super().default_shutdown()
 

@@ -42,6 +42,14 @@ def test_a_lost_declaration_is_made_good_at_the_next(ovos, skill, monkeypatch):
     assert ovos.say("yes").said == "yes"
 
 
+@pytest.mark.parametrize("end", ["skill", "plugin"])
+def test_a_lost_declaration_is_made_good_when_either_end_reconnects(ovos, skill, monkeypatch, end):
+    held_back(monkeypatch, skill, lambda: skill.on("yes.intent", requires_context=["asked"]))
+    assert ovos.say("yes").said == ""
+    {"skill": skill._link._ping, "plugin": ovos.plugin._host.say_hello}[end]()
+    assert ovos.say("yes").said == "yes"
+
+
 @pytest.mark.parametrize("succeeds", [None, "an older one"])
 def test_a_late_declaration_from_a_process_that_is_gone_changes_nothing(
     ovos, skill, monkeypatch, succeeds
