@@ -18,7 +18,8 @@ from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
 
 from ovos_context_plugin.bridge import stack
-from tests.bus.rig import BIN, PATIENCE, Rig, free_port, until
+from tests.bus.rig import BIN, PATIENCE, Rig, until
+from tests.ports import reserved_port
 
 HIVEMIND = BIN / "hivemind-core"
 UTTERANCE = stack.UTTERANCE[stack.HAS_SPEC]
@@ -26,7 +27,7 @@ UTTERANCE = stack.UTTERANCE[stack.HAS_SPEC]
 
 class Hub(Rig):
     def open(self, skills, satellite_names):
-        self.hive_port = free_port()
+        self.hive_port = reserved_port()
         self._configure()
         self.passwords = {name: self._admit(name) for name in satellite_names}
         self.start_core()

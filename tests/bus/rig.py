@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -18,17 +17,12 @@ from ovos_context_plugin.bridge import stack
 from ovos_context_plugin.bridge.tap import acknowledge
 from ovos_context_plugin.harness.assistant import PIPELINE
 from ovos_context_plugin.harness.scratch import scratch_environment
+from tests.ports import reserved_port
 from tests.support import ROOT
 
 BIN = Path(sys.executable).parent
 PATIENCE = 60
 NOWHERE = "http://127.0.0.1:9"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def until(condition, what):
@@ -42,7 +36,7 @@ def until(condition, what):
 
 class Rig:
     def __init__(self, folder, pipeline=PIPELINE, config=None):
-        self.folder, self.port, self.pipeline = Path(folder), free_port(), list(pipeline)
+        self.folder, self.port, self.pipeline = Path(folder), reserved_port(), list(pipeline)
         self.processes = {}
         urls = ("ip_url", "web_url", "web_url_secondary", "captive_portal_url")
         config = {

@@ -5,8 +5,9 @@ import socket
 import pytest
 
 from ovos_context_plugin.bridge.stack import HAS_SPEC
-from tests.bus.rig import Rig, free_port
+from tests.bus.rig import Rig
 from tests.cli.device import HIGH, LOW, MEDIUM, Device, config
+from tests.ports import reserved_port
 
 ENABLED = ["converse", HIGH, "adapt_high", MEDIUM, LOW, "fallback_low"]
 
@@ -130,7 +131,7 @@ def test_an_ovos_utils_that_lacks_a_module(doctor, after_running):
 
 
 def test_no_bus(doctor, device):
-    port = free_port()
+    port = reserved_port()
     device.system_conf.write_text(bus_at(port))
     assert f"No message bus answers at ws://127.0.0.1:{port}/core" in doctor(faults=1)
 
@@ -148,7 +149,7 @@ def test_a_bus_that_never_answers(doctor, device):
 
 
 def test_a_proxy_is_not_contacted(doctor):
-    doctor(faults=0, http_proxy=f"http://127.0.0.1:{free_port()}", no_proxy="", NO_PROXY="")
+    doctor(faults=0, http_proxy=f"http://127.0.0.1:{reserved_port()}", no_proxy="", NO_PROXY="")
 
 
 def test_a_core_that_is_absent_and_then_started_without_the_stages(doctor, device, tmp_path):

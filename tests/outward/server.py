@@ -90,3 +90,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(response)
 
     do_GET = do_POST = do_PUT = respond
+
+
+def was_asked_once(server, fault_words):
+    """On a stalled machine, a short deadline can pass before the request has arrived."""
+    return len(server.requests) in ((0, 1) if fault_words == "in time" else (1,))

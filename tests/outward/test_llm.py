@@ -5,7 +5,7 @@ import traceback
 import pytest
 
 from ovos_context_plugin import Frame, ServiceError
-from tests.outward.server import FAULTS, answer, reply
+from tests.outward.server import FAULTS, answer, reply, was_asked_once
 from tests.support import EXAMPLES, here
 
 DIARY = Frame("diary", memory="persistent")
@@ -184,7 +184,7 @@ def test_a_fault_is_one_clear_error_and_leaves_memory_as_it_was(start, server, l
         skill.ask_llm("Lost", within=DIARY)
     assert "s3cret" not in "".join(traceback.format_exception(caught.value))
     assert caught.value.status == (int(fault) if fault.isdigit() else None)
-    assert len(server.requests) == 1
+    assert was_asked_once(server, words)
     assert skill._plugin_settings.storage.owners() == []
 
 

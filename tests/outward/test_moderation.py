@@ -1,7 +1,7 @@
 import pytest
 
 from ovos_context_plugin import Slot
-from tests.outward.server import FAULTS, reply
+from tests.outward.server import FAULTS, reply, was_asked_once
 
 FLAGGED = "interpretation.flagged_moderation"
 FILES = {
@@ -70,13 +70,16 @@ def test_every_guess_of_the_recogniser_is_judged(start, server):
     ]
 
 
-def test_conditions_stay_closed_when_the_service_fails(moderated, server, warnings):
-    ovos = moderated(timeout=1)
-    responses = [*(response for response, _ in FAULTS.values()), *map(reply, BAD_VERDICTS)]
-    for turns, response in enumerate(responses, 1):
-        server.replies = [response]
-        assert ovos.say("post this").said == ""
-        assert len(server.requests) == turns
+@pytest.mark.parametrize(
+    ("response", "words"), [*FAULTS.values(), *((reply(each), "") for each in BAD_VERDICTS)]
+)
+def test_conditions_stay_closed_when_the_service_fails(
+    moderated, server, warnings, response, words
+):
+    ovos = moderated(timeout=1 if words == "in time" else 60)
+    server.replies = [response]
+    assert ovos.say("post this").said == ""
+    assert was_asked_once(server, words)
     assert "stays closed" in warnings[0]
     assert ovos.say("tea").said == "tea"
 

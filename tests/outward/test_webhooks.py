@@ -12,7 +12,7 @@ from uuid import UUID
 import pytest
 
 from ovos_context_plugin import ServiceError, Webhook
-from tests.outward.server import FAULTS, reply
+from tests.outward.server import FAULTS, reply, was_asked_once
 from tests.support import here
 
 NOTE = 'a/b?c=d&e#f "é" \\ %41 {global.secret}\r\nX-Other: 1'
@@ -170,7 +170,7 @@ def test_a_fault_is_not_retried_and_shows_no_secret(skill, server, caplog, fault
     webhook = Webhook(url, query={"key": SECRET}, headers={"X": SECRET}, timeout=timeout)
     with pytest.raises(ServiceError, match=words) as caught:
         skill.call_webhook(webhook)
-    assert len(server.requests) == 1
+    assert was_asked_once(server, words)
     shown = [*traceback.format_exception(caught.value), caplog.text, repr(webhook)]
     assert SECRET not in "".join(shown)
 

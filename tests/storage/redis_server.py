@@ -1,7 +1,8 @@
 """A real Redis server on loopback, for one test."""
 
-import socket
 import subprocess
+
+from tests.ports import reserved_port
 
 
 class RedisServer:
@@ -11,7 +12,7 @@ class RedisServer:
 
     def __init__(self, folder):
         self.folder = folder
-        self.port = _free_port()
+        self.port = reserved_port()
         self.url = f"redis://:{self.PASSWORD}@127.0.0.1:{self.port}/0"
         self.process = None
 
@@ -27,7 +28,7 @@ class RedisServer:
         command = [
             "redis-server",
             *("--bind", "127.0.0.1", "--port", str(self.port), "--requirepass", self.PASSWORD),
-            *("--dir", self.folder, "--save", "", "--appendonly", "yes", "--appendfsync", "always"),
+            *("--dir", self.folder, "--save", "", "--appendonly", "yes", "--appendfsync", "no"),
             *options,
         ]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
@@ -43,9 +44,3 @@ class RedisServer:
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()
-
-
-def _free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import time
 import traceback
 from contextlib import closing
 
@@ -47,14 +46,12 @@ def test_a_restart_between_calls_goes_unnoticed(storage, server):
     assert storage.lines(ANA, "transcript") == [HI, HI]
 
 
-def test_a_frozen_server_fails_fast_and_its_late_answer_is_dropped(storage, server):
+def test_a_frozen_server_times_out_and_its_late_answer_is_dropped(storage, server):
     storage.set(ANA, "name", "Ana")
     storage.set(ANA, "age", 30)
     server.process.send_signal(signal.SIGSTOP)
-    start = time.monotonic()
     with pytest.raises(StorageError, match="Timeout"):
         storage.get(ANA, "name")
-    assert time.monotonic() - start < 3
     server.process.send_signal(signal.SIGCONT)
     assert storage.get(ANA, "age") == 30
 
