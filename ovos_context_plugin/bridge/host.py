@@ -98,8 +98,10 @@ class Host:
         )
         if standing not in (Standing.STALE, Standing.STRANGER):
             self._declare(skill_id, data)
+        if standing in (Standing.STRANGER, Standing.SUCCESSOR):
+            self._recovery.note_new_load(skill_id, writer)
         if standing is Standing.SUCCESSOR:
-            self._recovery.end_cut_turns(skill_id)
+            self._recovery.end_turns_of_old_load(skill_id)
         if standing in (Standing.AFTER_GAP, Standing.STRANGER):
             holder = self._declarers.holders[skill_id]
             request = {"writer": writer, "number": number, "holder": holder}

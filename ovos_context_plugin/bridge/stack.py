@@ -20,13 +20,14 @@ DEFAULT_SESSION = "default"
 
 UTTERANCE = ("recognizer_loop:utterance", "ovos.utterance.handle")
 SPEAK = ("speak", "ovos.utterance.speak")
-STOP = ("mycroft.stop", "ovos.stop", "stop:global", "stop:skill")
+# The newer core repeats a stop under the last two names, which may come after the next turn.
+STOP = ("mycroft.stop", *(["ovos.stop"] if HAS_SPEC else ["stop:global", "stop:skill"]))
 HANDLED = "ovos.utterance.handled"
 HANDLER_START = "mycroft.skill.handler.start"
 HANDLER_COMPLETE = "mycroft.skill.handler.complete"
 PROBE = "intent.service.intent.get"
 
-_OLD_NAMES = (UTTERANCE[0], SPEAK[0], STOP[0], "detach_intent", "detach_skill")
+_OLD_NAMES = (UTTERANCE[0], SPEAK[0], "detach_intent", "detach_skill")
 
 
 def is_wire_twin(message: Message) -> bool:
@@ -34,9 +35,11 @@ def is_wire_twin(message: Message) -> bool:
 
     An older skill's replies inherit the mark, so the name must be an old one too.
     """
-    if message.msg_type.endswith(".intent"):
+    topic = message.msg_type
+    if topic.endswith(".intent"):
         return "_intent_compat_twin" in message.context
-    return "_namespace_compat_twin" in message.context and message.msg_type in _OLD_NAMES
+    is_old_name = topic in _OLD_NAMES or topic.endswith(".stop")
+    return is_old_name and "_namespace_compat_twin" in message.context
 
 
 def carrier(message: Message) -> dict[str, Any]:

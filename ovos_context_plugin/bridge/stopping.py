@@ -23,7 +23,8 @@ class Stopping:
 
     def add_skill(self, skill_id: str, clears: bool) -> None:
         self.clears_on_stop[skill_id] = clears
-        tap_on(self._bus).listen({f"{skill_id}.stop": self._on_skill_stop})
+        spellings = f"{skill_id}.stop", f"{skill_id}:stop"
+        tap_on(self._bus).listen(dict.fromkeys(spellings, self._on_skill_stop))
 
     def _on_matched(self, message: Message) -> None:
         if "stop" in (message.data.get("pipeline_id") or ""):
@@ -34,7 +35,7 @@ class Stopping:
         self._clear(message, list(self.clears_on_stop))
 
     def _on_skill_stop(self, message: Message) -> None:
-        self._clear(message, [message.msg_type.removesuffix(".stop")])
+        self._clear(message, [message.msg_type.removesuffix(".stop").removesuffix(":stop")])
 
     def _clear(self, message: Message, skill_ids: list[str]) -> None:
         with self._tracker.editing(stack.session_id(message)) as conversation:

@@ -35,15 +35,15 @@ class Tap:
     """Handlers run on the thread that reads the bus: they must be quick and never wait on it."""
 
     def __init__(self, bus: Any) -> None:
-        self._bus = bus
         self._handlers: dict[str, tuple[Handler, ...]] = {}
         self._lock = Lock()
         websocket = Configuration().get("websocket", {})
         self._secret = websocket.get("secret_key")
         self._takes_plain_text = websocket.get("allow_unencrypted", not self._secret)
         if hasattr(bus, "client"):
-            bus.client.on_data = self._on_data
-            bus.on("open", self._on_reconnect)
+            create_client = bus.create_client  # called for each new connection
+            bus.create_client = lambda: self._attach(create_client())
+            self._attach(bus.client)
         else:  # FakeBus announces each message before it runs the handlers
             bus.on("message", self._hear)
 
@@ -63,9 +63,13 @@ class Tap:
                 for topic, handlers in self._handlers.items()
             }
 
-    def _on_reconnect(self) -> None:
-        self._bus.client.on_data = self._on_data
-        self._deliver(Message(CONNECTED), self._handlers.get(CONNECTED, ()))
+    def _attach(self, client: Any) -> Any:
+        def on_open(*details: object) -> None:
+            stock_on_open(*details)
+            self._deliver(Message(CONNECTED), self._handlers.get(CONNECTED, ()))
+
+        stock_on_open, client.on_open, client.on_data = client.on_open, on_open, self._on_data
+        return client
 
     def _on_data(self, client: Any, raw: str, *_frame_details: object) -> None:
         acknowledge(client.sock)

@@ -19,7 +19,7 @@ def reason(round_: Round, winner: Verdict | None, dispatched: str | None) -> str
             return "it is the newest request whose slots the fragment fits"
         return "its form is the newest that is open, and no other intent fits better"
     if winner.intent.with_engines and not winner.sources:
-        return "its template fits, though the stock engines missed it"
+        return "its words fit, though the stock engines missed it"
     if others and others[0].recency < winner.recency and others[0].confidence >= winner.confidence:
         return f"its context is newer than that of {_name(others[0])}"
     if others:

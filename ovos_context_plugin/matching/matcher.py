@@ -71,21 +71,26 @@ class Round:
         """The best match that the stock engines can make on their own."""
         return self._best_unaided(lambda: self._sharing_words(with_engines=True))
 
-    @unlocked_property
-    def missed(self) -> Verdict | None:
-        """An exact match of a mixin skill's template, which the engines should have made.
+    def missed(self, tier: Tier) -> Verdict | None:
+        """An exact match of a mixin skill's intent, which the engines should have made.
 
-        They miss it while they train, where Padatious is not installed, and on the older
-        stack whenever the line ends in a slot.
+        They miss a template while they train, where Padatious is not installed, and on the
+        older stack whenever the line ends in a slot. Adapt misses only an intent whose
+        registration is still in the bus client's pool, so keywords wait for the low stage.
         """
-        best = self._best_unaided(self._mixin_templates)
+
+        def find() -> list[Intent]:
+            ours = (each for each in self._sharing_words(with_engines=True) if each.from_mixin)
+            return [each for each in ours if each.templates or tier is Tier.LOW]
+
+        best = self._best_unaided(find)
         return best if best and best.confidence >= PADDED else None
 
     def winner(self, tier: Tier) -> Verdict | None:
         best = self.claims[0] if self.claims and self.claims[0].confidence >= tier else None
         if best and best.confidence == 1:
             return best
-        if tier is not Tier.HIGH and (missed := self.missed):
+        if tier is not Tier.HIGH and (missed := self.missed(tier)):
             best = best if best and best.confidence >= missed.confidence else missed
         return None if best is None or self._gives_way(best, tier) else best
 
@@ -122,10 +127,6 @@ class Round:
             for intent in self.catalog.opened_by(self.context)
             if not intent.gates.why_closed(self.context) and self._has_its_keys(intent)
         ]
-
-    def _mixin_templates(self) -> list[Intent]:
-        intents = self._sharing_words(with_engines=True)
-        return [each for each in intents if each.from_mixin and each.templates]
 
     def _all_in_reach(self) -> Iterable[Intent]:
         sharing = self._sharing_words(with_engines=False) + self._sharing_words(with_engines=True)

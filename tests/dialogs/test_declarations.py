@@ -4,8 +4,10 @@ from threading import RLock
 
 import pytest
 from ovos_bus_client.message import Message
+from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin.bridge import topics
+from ovos_context_plugin.skill.registry import Registry
 from tests.support import EXAMPLES, YES_NO, Blank, here
 
 
@@ -70,6 +72,27 @@ def test_the_last_words_of_an_earlier_load_change_nothing(ovos, load, skill, mon
     load(Blank, YES_NO).on("yes.intent", requires_context=["asked"])
     ovos.bus.emit(withdrawal)
     assert ovos.say("yes").said == "yes"
+
+
+def test_a_new_load_ends_a_cut_dialog_but_keeps_what_it_has_written(ovos, load, skill, monkeypatch):
+    skill.set_context("mode", "old", message=here(ovos))
+    dispatch = ovos.message("test.skill:cut", {"utterance": "cut"})
+    dispatch.context["skill_id"] = "test.skill"
+    ovos.bus.emit(dispatch)
+    skill.default_shutdown()
+    with monkeypatch.context() as patch:
+        patch.setattr(Registry, "declare_again", lambda *request: None)
+        new = load(Blank, YES_NO)
+        new.set_context("mode", "new", message=here(ovos))
+    new.on("yes.intent", requires_context=["asked"])
+    assert ovos.context == {"test.skill:mode": "new"}
+
+
+def test_keywords_match_while_adapt_is_still_registering_them(ovos, skill, monkeypatch):
+    monkeypatch.setattr(skill._engines, "add", lambda *intent: None)
+    skill.on(IntentBuilder("agree").require("yes").build())
+    said = [ovos.say(each).said for each in ("yes", "yes please", "yes we have no bananas")]
+    assert said == ["agree", "agree", ""]
 
 
 def test_a_running_skill_takes_over_from_a_dead_one_that_was_heard_first(ovos, load):
