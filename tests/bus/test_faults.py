@@ -51,7 +51,8 @@ def unanswered(turns):
 
 def begin_turn(rig, utterance, room, *also_held):
     """Return once the handler has run, with its writes and the end of its turn held back."""
-    rig.hold("skills", topics.WRITE, stack.HANDLER_COMPLETE, stack.HANDLED, *also_held)
+    writes = topics.WRITE, "add_context", "remove_context"  # on stable, each goes to core as well
+    rig.hold("skills", *writes, stack.HANDLER_COMPLETE, stack.HANDLED, *also_held)
     rig.client.utter(utterance, room)
     rig.wait_until_held(stack.HANDLER_COMPLETE if stack.HAS_SPEC else stack.HANDLED)
 
