@@ -2,6 +2,7 @@ import atexit
 import shutil
 import tempfile
 import time
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,18 @@ def pass_time(monkeypatch):
     real, offset = time.time, [0]
     monkeypatch.setattr(time, "time", lambda: real() + offset[0])
     return lambda seconds: offset.__setitem__(0, offset[0] + seconds)
+
+
+@pytest.fixture
+def today(ovos, pass_time):
+    """The conversation's date, with the clock at noon so that midnight cannot fall in a test."""
+    from ovos_context_plugin.bridge.stack import local_now  # noqa: PLC0415
+    from tests.support import here  # noqa: PLC0415
+
+    now = local_now(here(ovos))
+    noon = now.replace(hour=12) + timedelta(1)
+    pass_time(noon.timestamp() - now.timestamp())
+    return noon.date()
 
 
 @pytest.fixture

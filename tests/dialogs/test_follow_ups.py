@@ -4,7 +4,6 @@ import pytest
 from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin import Slot
-from ovos_context_plugin.bridge.stack import local_now
 from tests.support import Blank, here
 
 PEOPLE = {"tall.intent": "how tall is {person}", "who.dialog": "Who?"}
@@ -57,10 +56,9 @@ def test_a_day_does_not_keep_the_place_out_but_does_keep_another_day_out(ovos, l
     assert slots_after(ovos, skill, "weather tomorrow", "place", "day") == ("Lisbon", None)
 
 
-def test_a_fragment_replaces_slots_and_a_full_request_inherits_nothing(ovos, load):
+def test_a_fragment_replaces_slots_and_a_full_request_inherits_nothing(ovos, load, today):
     skill = load(Blank, WEATHER)
     skill.on("weather.intent", slots=[Slot("day", type="date")], follow_up=True)
-    today = local_now(here(ovos)).date()
     tomorrow = today + timedelta(1)
     for utterance, expected in [
         ("and tomorrow?", None),

@@ -4,7 +4,6 @@ import pytest
 from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin import Reject, Slot
-from ovos_context_plugin.bridge.stack import local_now
 from tests.support import EXAMPLES, Blank, StockBlank, here
 
 SIZE, TOPPING, COUNT = "What size?", "Which topping?", "How many?"
@@ -153,14 +152,13 @@ def test_one_value_fills_the_slot_that_was_asked_for_and_zero_is_an_answer(ovos,
     assert [repr(skill.heard[name]) for name in ("adults", "kids")] == ["21", "0"]
 
 
-def test_typed_slots(ovos, form):
+def test_typed_slots(ovos, form, today):
     kinds = ("date", "time", "duration", "yesno")
     skill = form(*(Slot(kind, kind, type=kind) for kind in kinds))
     said = talk(ovos, "book it", "tomorrow", "half past seven pm", "an hour", "no thanks")
     assert said == ["date?", "time?", "duration?", "yesno?", "book"]
-    tomorrow = local_now(here(ovos)).date() + timedelta(1)
     assert [skill.heard[kind] for kind in kinds] == [
-        tomorrow,
+        today + timedelta(1),
         time(19, 30),
         timedelta(hours=1),
         False,
