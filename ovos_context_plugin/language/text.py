@@ -11,7 +11,8 @@ PUNCTUATION = '.,!?;:¿¡…"“”„«»。，？！'
 APOSTROPHES = "'’"
 
 _EDGE = rf"[^\s{APOSTROPHES}{PUNCTUATION}]"
-_WORD = re.compile(rf"{_EDGE}(?:[^\s,{APOSTROPHES}]*{_EDGE}|(?<=\d),\d+)*")
+_WORD = re.compile(rf"({_EDGE}(?:[^\s,!?;…{APOSTROPHES}]*{_EDGE}|(?<=\d),\d+)*)")
+_MARK = re.compile(f"[{PUNCTUATION}]")
 
 
 class Span(NamedTuple):
@@ -28,32 +29,36 @@ class Span(NamedTuple):
 class Sentence:
     """Lower-case words without the punctuation around them. An apostrophe splits a word."""
 
-    __slots__ = ("_found", "raw", "text", "words")
+    __slots__ = ("_pieces", "marks", "raw", "text", "words")
 
     def __init__(self, raw: str) -> None:
         self.raw = unicodedata.normalize("NFC", raw)
-        self._found = list(_WORD.finditer(self.raw))
-        self.words = tuple(found[0].lower() for found in self._found)
+        self._pieces = _WORD.split(self.raw)  # gap, word, gap, ..., gap
+        self.words = tuple(map(str.lower, self._pieces[1::2]))
         self.text = " ".join(self.words)
+        self.marks = {
+            position: marks
+            for position, gap in enumerate(self._pieces[::2])
+            if gap != " " and gap and (marks := "".join(_MARK.findall(gap)))
+        }
+        """The punctuation before each word that has any, and after the last."""
 
     def as_said(self, span: Span) -> str:
         """Those words with their original case and inner punctuation."""
-        return self.raw[self._found[span.start].start() : self._found[span.end - 1].end()]
+        return "".join(self._pieces[2 * span.start + 1 : 2 * span.end])
 
     def locate(self, text: str) -> Span | None:
         """Where `text` was said, if it was."""
         return next((span for span, _ in phrases([text]).find(self.words)), None)
 
-    def clause(self, position: int) -> Span:
-        """The words between the punctuation marks around this one."""
-        pauses = [at for at in range(1, len(self.words)) if self.pause_before(at)]
-        start = max((at for at in pauses if at <= position), default=0)
-        return Span(start, min((at for at in pauses if at > position), default=len(self.words)))
-
     def pause_before(self, position: int) -> bool:
         """Whether punctuation parts this word from the one before it."""
-        gap = self.raw[self._found[position - 1].end() : self._found[position].start()]
-        return any(char in PUNCTUATION for char in gap)
+        return position in self.marks
+
+    def clause(self, position: int) -> Span:
+        """The words between the punctuation marks around this one."""
+        start = max((at for at in self.marks if at <= position), default=0)
+        return Span(start, min((at for at in self.marks if at > position), default=len(self.words)))
 
 
 def normalise(text: str) -> str:
