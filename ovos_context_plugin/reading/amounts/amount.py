@@ -1,0 +1,30 @@
+"""What is found."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from ...language.text import Span
+
+
+class Clarity(IntEnum):
+    """How plainly words are of a kind. As times: "seven", "at seven" and "seven pm"."""
+
+    BARE = 0
+    LIKELY = 1
+    CLEAR = 2
+
+
+class Amount(NamedTuple):
+    """A phrase that gives a number, a date, a time, a duration or a daypart."""
+
+    kind: str
+    span: Span
+    values: tuple[Any, ...]
+    """One reading, two for an hour that may be am or pm, or none if the phrase is vague, impossible
+    or only partly read. A daypart has the first and the last hour it covers, which may pass 24."""
+    clarity: Clarity
+    lacks_month: bool = False
+    """Only a day of the month was said, and `values` holds the next such day."""
+
+
+BARE, LIKELY, CLEAR = Clarity
