@@ -94,7 +94,7 @@ def _around_noon(dial: Dial, noon: int) -> Readings:
     return _in_part(dial, (noon - 1, noon + 3))
 
 
-alias("in_part", "[[in|at|of|on] [the]] it:part")
+alias("in_part", "[in|of|at|on|part_link] [the] it:part")
 
 
 @rule("clock", "dial:at_dial part:in_part", CLEAR)
