@@ -1,8 +1,10 @@
 """Find the numbers, days, times and durations in a sentence.
 
-`vocabulary` tags each word from the language's tables, and `tokens` joins words into fixed phrases
-and whole numbers. `numbers`, `durations`, `days` and `times` hold the rules that `grammar` matches
-against those tags, the same for every language. `finding` keeps the best matches.
+1. `vocabulary` tags each word from the language's tables, and `terms` tags numbers by their size.
+2. `tokens` joins words into fixed phrases and whole numbers.
+3. `grammar` matches the tags against the rules in `numbers`, `durations`, `days` and `times`, which
+   are the same for every language.
+4. `finding` keeps the longest matches, and takes the value from any that was only partly read.
 """
 
 from .amount import Amount, Clarity

@@ -1,10 +1,9 @@
 """The rules for days. A `yearly` one still lacks its year; a `when` is a date."""
 
-from calendar import monthrange
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from datetime import date, timedelta
 
+from .almanac import days_numbered, easter_sunday, existing, first_of, in_month, moved, on_weekday
 from .amount import BARE, CLEAR, LIKELY
 from .durations import Length
 from .grammar import alias, ignore, rule, unread
@@ -15,35 +14,12 @@ _LEAP_GAP = 8
 """The most years from one 29 February to the next."""
 
 
-def _first(days: Iterable[date]) -> date:
-    for day in days:
-        return day
-    raise ValueError("there is no such day")
-
-
-def _existing(make: Callable[[int], date], steps: Iterable[int]) -> Iterator[date]:
-    for step in steps:
-        with suppress(ValueError):
-            yield make(step)
-
-
-def _in_month(day: int, start: date, months_on: int) -> date:
-    year, month = divmod(start.year * 12 + start.month - 1 + months_on, 12)
-    return date(year, month + 1, day)
-
-
-def _moved(start: date, length: Length, direction: int) -> date:
-    if length.months % 1 or length.rest % 86_400:
-        raise ValueError("half a month from now is no one day")
-    month = _in_month(1, start, int(length.months) * direction)
-    day = month.replace(day=min(start.day, monthrange(month.year, month.month)[1]))
-    return day + timedelta(seconds=length.rest * direction)
-
-
 # Days of the month, and years
 
 alias("dated", "it:nth | it:day ordinal_dot")
-alias("the_day", "[the|day_mark] it:(dated|day) | [the] it:dated days | the day_mark it:(dated|day)")
+alias(
+    "the_day", "[the|day_mark] it:(dated|day) | [the] it:dated days | the day_mark it:(dated|day)"
+)
 alias("marked_day", "[the] it:dated | [the] day_mark it:(dated|day)")
 alias("step", "it:shift")
 rule("step", "(after|before) shift")(lambda shift: 2 * shift)  # "the week after next"
@@ -67,14 +43,14 @@ def _short_year(pair: int) -> int:
 # Days that come every year
 
 
-@rule("yearly", "[the] month:leading_month [the] day:nth")
+@rule("yearly", "[the] month:leading_month [the|comma] day:nth")
 @rule("yearly", "day:marked_day [of|in|comma] month")
 @rule("yearly", "month:leading_month [the] day")
 @rule("yearly", "day:the_day [of] month")
 @rule("yearly", "month [the|day_mark] day:(dated|day)")
 @rule("yearly", "[in] month [comma] on day:marked_day")
 @rule("yearly", "day:marked_day of month:month_number")
-@rule("yearly", "day:marked_day month:month_number ordinal_dot")
+@rule("yearly", "day:marked_day month:month_number ordinal_dot | day_mark day:dated month:nth")
 def _day_and_month(day: int, month: int) -> Yearly:
     return lambda year: date(year, month, day)
 
@@ -87,8 +63,8 @@ def _numeric(first: int, second: int, month_first: bool) -> Yearly:
 
 
 @rule("dotted", "dotted_date [ordinal_dot]")
-def _dotted(dotted_date: tuple[int, int]) -> Yearly:
-    return _day_and_month(*dotted_date)
+def _dotted(dotted_date: tuple[int, int], month_first: bool) -> Yearly:
+    return _numeric(*dotted_date, month_first)
 
 
 alias("yearly", "[the] day_mark it:(numeric|dotted)")
@@ -104,23 +80,18 @@ def _holiday(holiday: tuple[int, ...]) -> Yearly:
 
 @rule("yearly", "[the] easter")
 def _easter(easter: int) -> Yearly:
-    def in_year(year: int) -> date:
-        # The Gregorian computus: the Sunday after the full moon of spring.
-        century = year // 100
-        moon = (century - century // 4 - (8 * century + 13) // 25 + 19 * (year % 19) + 15) % 30
-        moon -= moon == 29 or (moon == 28 and year % 19 > 10)
-        return _coming(6, date(year, 3, 22) + timedelta(moon)) + timedelta(easter)
-
-    return in_year
+    return lambda year: easter_sunday(year) + timedelta(easter)
 
 
 @rule("yearly", "[the] nth weekday (of|in) month")
 def _nth_weekday(nth: int, weekday: int, month: int) -> Yearly:
-    def in_year(year: int) -> date:
-        first = _coming(weekday, date(year, month, 1))
-        return first.replace(day=first.day + 7 * (nth - 1))
+    return lambda year: _nth_weekday_in(nth, weekday, 0, date(year, month, 1))
 
-    return in_year
+
+@rule("calendar_date", "[the] nth weekday (of|in) this_month")
+def _nth_weekday_in(nth: int, weekday: int, this_month: int, today: date) -> date:
+    first = _coming(weekday, in_month(1, today, this_month))
+    return first.replace(day=first.day + 7 * (nth - 1))
 
 
 # Dates
@@ -150,17 +121,17 @@ def _any_order(year: int, month: int, day: int) -> date:
 @rule("calendar_date", "yearly | [the] coming yearly | yearly coming")
 def _next(yearly: Yearly, today: date) -> date:
     years = range(today.year, today.year + _LEAP_GAP + 1)
-    return _first(day for day in _existing(yearly, years) if day >= today)
+    return first_of(day for day in existing(yearly, years) if day >= today)
 
 
 @rule("when", "[the] shift yearly:(yearly|numeric) | yearly shift")
 def _shifted(yearly: Yearly, shift: int, today: date) -> date:
     if shift in (0, 1):
-        return _next(yearly, today + timedelta(shift))
+        return _next(yearly, today + timedelta(1) if shift else today.replace(day=1))
     if shift != -1:
         raise ValueError("the Easter after next is rarely meant that exactly")
     years = range(today.year, today.year - _LEAP_GAP - 1, -1)
-    return _first(day for day in _existing(yearly, years) if day < today)
+    return first_of(day for day in existing(yearly, years) if day < today)
 
 
 alias("calendar_date", "it:full_date")
@@ -169,7 +140,7 @@ alias("calendar_date", "it:full_date")
 @rule("calendar_date", "day:the_day [of|in|comma] this_month")
 @rule("calendar_date", "this_month [comma] [on] day:marked_day")
 def _in_relative_month(day: int, this_month: int, today: date) -> date:
-    return _in_month(day, today, this_month)
+    return in_month(day, today, this_month)
 
 
 @rule("near_day", "relative")
@@ -202,15 +173,15 @@ def _in_week(weekday: int, weeks: int, today: date) -> date:
 alias("when", "it:weekday_date")
 
 
-@rule("offset", "within long [from_now] | long from_now")
+@rule("offset", "within [about] long [from_now] | long from_now")
 @rule("offset", "[within] long (after|from) start:when | start:near_day within long")
 def _ahead(long: Length, today: date, start: date | None = None) -> date:
-    return _moved(start or today, long, 1)
+    return moved(start or today, long, 1)
 
 
-@rule("offset", "long ago | ago_first long [ago] | long before start:when")
+@rule("offset", "long ago | ago_first [about] long [ago] | long before start:when")
 def _back(long: Length, today: date, start: date | None = None) -> date:
-    return _moved(start or today, long, -1)
+    return moved(start or today, long, -1)
 
 
 alias("when", "it:(offset|near_day|calendar_date)")
@@ -239,14 +210,13 @@ def _weekday_before(weekday: int, start: date) -> date:
 # A weekday beside its date
 
 alias("named_weekday", "[the|this] [shift|coming] it:weekday [comma|dash]")
-rule("fixed_day", "yearly:(numeric|dotted)")(_next)
-alias("fixed_day", "it:(calendar_date|near_day)")
+rule("numeric_date", "yearly:(numeric|dotted)")(_next)
 
 
-@rule("when", "weekday:named_weekday [on] day:fixed_day")
-@rule("when", "day:fixed_day [comma] [on] weekday")
+@rule("when", "weekday:named_weekday [on] day:(calendar_date|near_day|numeric_date)")
+@rule("when", "day:(calendar_date|near_day) [comma] [on] weekday")
 def _checked(weekday: int, day: date) -> date:
-    return _first(each for each in [day] if each.weekday() == weekday)
+    return on_weekday(weekday, [day])
 
 
 @rule("when", "weekday:named_weekday offset | offset [comma] [on] weekday")
@@ -258,33 +228,30 @@ def _weeks_away(weekday: int, offset: date, today: date) -> date:
 @rule("when", "weekday:named_weekday day:marked_day | day:marked_day weekday")
 @rule("when", "[the|this] [shift] weekday:counted_weekday day")
 def _weekday_and_day(weekday: int, day: int, today: date) -> date:
-    """Further off than the next two such days, it is more likely a slip than a plan."""
-    first = _next_day(day, today)
-    days = (first, _next_day(day, first + timedelta(1)))
-    return _first(each for each in days if each.weekday() == weekday)
+    """More than two months off, it is more likely a slip than a plan."""
+    return on_weekday(weekday, days_numbered(day, today))
 
 
 # Results
 
-ignore("date", "[on] [the] ordinal? pronoun")
-
-
-@rule("date", "[the] day:ordinal? | day", BARE, lacks_month=True)
-@rule("date", "on [the] day:ordinal? | (on|the|on the) day | day:nth", LIKELY, lacks_month=True)
-@rule("date", "day_mark day:ordinal?", LIKELY, lacks_month=True)
-@rule("date", "[on] the day:dated | on day:nth", CLEAR, lacks_month=True)
-@rule("date", "[on] [the] day_mark day:(dated|day)", CLEAR, lacks_month=True)
-def _next_day(day: int, today: date) -> date:
-    days = _existing(lambda months: _in_month(day, today, months), range(3))
-    return _first(each for each in days if each >= today)
-
-
+ignore("date", "[on] [the] ordinal? pronoun | [the] one?")
 rule("date", "[the] weekday:weekday?", BARE)(_coming)
 rule("date", "on weekday:weekday?", LIKELY)(_coming)
+
+
+@rule("date", "[the] day:(ordinal?|day?) | day | day:one? ~stop", BARE, lacks_month=True)
+@rule("date", "on [the] day:ordinal? | day:nth", LIKELY, lacks_month=True)
+@rule("date", "[on] the day:dated | on day:nth", CLEAR, lacks_month=True)
+@rule("date", "[on] [the] day_mark day:(dated|day)", CLEAR, lacks_month=True)
+@rule("date", "(on|the|on the) day", LIKELY, lacks_month=True)
+def _next_day(day: int, today: date) -> date:
+    return first_of(days_numbered(day, today))
+
+
 rule("date", "yearly:dotted", BARE)(_next)
 rule("date", "[on|the] yearly:numeric", LIKELY)(_next)
 alias("date", "[on] it:when", CLEAR)
-alias("date", "~during ~(long|stay) ~from it:when", CLEAR)
+alias("date", "~during ~length (~from|[on]) it:when", CLEAR)
 ignore("date", "[the] ordinal pronoun")
 rule("date", "[on] yearly year:short_year ~stop", CLEAR)(_in_year)
 rule("date", "first:day second:month_number year:short_year ~stop", LIKELY)(_spaced)
@@ -296,11 +263,15 @@ def _stamp(stamp: tuple[int, int, int]) -> date:
     return date(*stamp)
 
 
-@rule("date", "day:the_day ~(until|dash) ~end:calendar_date", CLEAR)
-@rule("date", "day:marked_day ~and ~end:calendar_date", CLEAR)
-@rule("date", "~between day:the_day ~and ~end:calendar_date", CLEAR)
+ignore("date", "~calendar_date at one")  # "all'una" is not "until the first"
+
+
+@rule("date", "day:marked_day ~(until|dash|and) ~end:calendar_date", CLEAR)
+@rule(
+    "date", "(~from day ~until | ~between day:the_day ~and | day ~dash) ~end:calendar_date", CLEAR
+)
 def _range_start(day: int, end: date) -> date:
-    return _in_month(day, end, 0 if day <= end.day else -1)
+    return in_month(day, end, 0 if day <= end.day else -1)
 
 
 @rule("date", "~start:calendar_date ~(until|dash) day:the_day", CLEAR)
@@ -316,8 +287,12 @@ def _range_start_in_year(yearly: Yearly, end: date) -> date:
 
 # Where both ends are whole, neither is read as a day in the other's month.
 alias("date", "it:when ~(until|dash|and) ~when | ~when ~(until|dash|and) it:when", CLEAR)
-unread("date", "month? | long (before|after)", BARE)
-unread("date", "month [of_year] | this_week | this_month | [the] shift (long_unit|stay_unit)", CLEAR)
+unread("date", "month?", BARE)
+unread("date", "weekday_date (of|in) month | count weeks [on] (weekday|relative)", CLEAR)
+unread("date", "vague [of] long_unit ago | ago_first [count] vague long_unit", CLEAR)
+unread(
+    "date", "month [of_year] | this_week | this_month | [the] shift (long_unit|stay_unit)", CLEAR
+)
 unread("date", "[the] (long_unit|stay_unit) shift | within vague [of] long_unit", CLEAR)
 unread("date", "(long|the long_unit|the weekday) (earlier|later)", CLEAR)
 unread("date", "the (long_unit|weekday) (before|after) ~stop", CLEAR)

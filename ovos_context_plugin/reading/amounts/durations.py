@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
-from .amount import BARE, CLEAR, LIKELY
+from .amount import CLEAR, LIKELY
 from .grammar import alias, rule, unread
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
@@ -37,20 +37,21 @@ rule("stay_unit", "it:nights")(_unit(DAY))
 rule("short_part", "[article|one] it:lone_unit")(_unit(MINUTE))
 alias("unit", "it:(short_unit|long_unit|stay_unit)")
 
-alias("measure", "it:quantity [entire] | it:fraction [of] [article|one] | it:quantity of")
+alias("measure", "it:quantity [entire] | it:fraction [of] [article|one]")
 
 
-@rule("short_part", "measure unit:short_unit [and fraction]")
-@rule("long_part", "measure unit:long_unit [and fraction]")
+@rule("short_part", "measure unit:short_unit [and fraction] | unit:short_unit and fraction")
+@rule("long_part", "measure unit:long_unit [and fraction] | unit:long_unit and fraction")
 @rule("stay", "measure unit:stay_unit")
-@rule("stay", "entire [the] unit | [the] unit entire | the entire unit | ~during the unit")
+@rule("stay", "entire [the] unit | [the] unit entire | the entire unit")
+@rule("one_unit", "unit:(short_unit|long_unit)")
 def _measured(unit: Length, measure: float = 1, fraction: float = 0) -> Length:
     times = measure + fraction
     return Length(unit.seconds * times, unit.unit, unit.months * times, unit.rest * times)
 
 
 @rule("short_part", "quantity hours [and] extra:minute")
-@rule("short_part", "quantity hours extra:round_minute")
+@rule("short_part", "quantity hours (extra:round_minute | and [one] extra:hour_part)")
 def _hours_and_minutes(quantity: float, extra: int) -> Length:
     seconds = quantity * HOUR + extra * MINUTE
     return Length(seconds, MINUTE, rest=seconds)
@@ -70,16 +71,20 @@ def _sum(first: Length, second: Length) -> Length:
     return Length(first.seconds + second.seconds, second.unit, months, rest)
 
 
-@rule("duration", "whole oclock? [minute]", LIKELY)
-def _hours_or_oclock(whole: int, minute: int = 0) -> timedelta:
-    return timedelta(hours=whole, minutes=minute)
+alias("length", "it:(short|long|stay)")
 
 
-@rule("duration", "[during] length:(short|long|stay)", CLEAR)
+@rule("duration", "hour oclock? [minute]", LIKELY)
+def _hours_or_oclock(hour: tuple[int, int, bool], minute: int = 0) -> timedelta:
+    return timedelta(hours=hour[0], minutes=minute)
+
+
+@rule("duration", "~during the length:one_unit", LIKELY)
+@rule("duration", "[during [about]] length | ~from ~quantity ~until length", CLEAR)
 def _duration(length: Length) -> timedelta:
     return timedelta(seconds=length.seconds)
 
 
 unread("duration", "[during] [article] vague [of] unit", CLEAR)
-unread("duration", "(sign|quantity dash) (short|long|stay)", CLEAR)
-unread("duration", "(digital|bad_time|unreadable) unit", BARE)
+unread("duration", "sign length | quantity (dash|until) length", CLEAR)
+unread("duration", "(digital|bad_time|unreadable) unit", LIKELY)

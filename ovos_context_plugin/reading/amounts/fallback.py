@@ -25,9 +25,15 @@ def add_parsed(found: list[Amount], sentence: Sentence, lang: str, now: datetime
         return found
     for kind, reader in _READERS.items():
         parsed = _parse(kind, reader, sentence, lang, now.replace(tzinfo=None))
-        if parsed and not any(_covers(each, parsed) for each in found):
+        if parsed and not any(_rules_out(each, parsed) for each in found):
             found = [each for each in found if not _covers(parsed, each)] + [parsed]
     return found
+
+
+def _rules_out(found: Amount, parsed: Amount) -> bool:
+    """The parsers count any length of time from now, though nobody said "in"."""
+    is_only_a_length = found.kind == "duration" and found.span == parsed.span
+    return is_only_a_length or _covers(found, parsed)
 
 
 def _covers(outer: Amount, inner: Amount) -> bool:
@@ -35,7 +41,9 @@ def _covers(outer: Amount, inner: Amount) -> bool:
     return is_inside and outer.kind == inner.kind
 
 
-def _parse(kind: str, reader: Reader, sentence: Sentence, lang: str, now: datetime) -> Amount | None:
+def _parse(
+    kind: str, reader: Reader, sentence: Sentence, lang: str, now: datetime
+) -> Amount | None:
     """The parsers give no positions, so words are dropped for as long as the value stays."""
 
     def read(start: int, end: int) -> tuple[Any, str]:
@@ -90,7 +98,7 @@ def _time(text: str, lang: str, now: datetime) -> tuple[time | None, str]:
 
 _READERS: dict[str, Reader] = {
     "number": _number,
+    "duration": _duration,
     "date": _date,
     "time": _time,
-    "duration": _duration,
 }

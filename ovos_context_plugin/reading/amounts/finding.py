@@ -24,16 +24,16 @@ _LOOSE_ENDS = {
     "date": (
         _CALENDAR | {"before", "after", "vague", "recent", "nth"},
         _CALENDAR | {"ago", "nth", "separator"},
-        {"of", "the"},
+        {"of", "the", "from"},
     ),
     "time": (
         {"before", "after", "past", "hour_part", "vague", "less"},
         _UNITS | {"hour_part", "less", "past", "meridiem"},
-        {"and", "article"},
+        {"and", "article", "of"},
     ),
     "duration": (
         {"vague", "half", "quarter", "point"},
-        _UNITS | {"half", "quarter", "earlier", "later", "ago"},
+        _UNITS | {"half", "quarter", "earlier", "later", "ago", "less"},
         {"and", "article"},
     ),
     "number": ({"vague"}, {"denominator", "scaled", "dozen"}, set()),
@@ -75,10 +75,17 @@ def _read(run: list[Token], setting: dict[str, Any]) -> Iterator[Amount]:
             value = match.meaning.value(tags)
         except (ValueError, ArithmeticError):
             value = ()
-        if value is not None:
-            span = Span(run[match.span.start][1], run[match.span.stop - 1][2])
-            values = value if isinstance(value, tuple) else (value,)
-            yield Amount(match.symbol, span, values, match.clarity, match.lacks_month)
+        values = value if isinstance(value, tuple) else (value,)
+        if value is not None and (values or match.clarity):
+            yield Amount(match.symbol, _span(match, run), values, match.clarity, match.lacks_month)
+
+
+def _span(match: Match, run: list[Token]) -> Span:
+    first = match.span.start
+    start, end = run[first][1], run[match.span.stop - 1][2]
+    # The one word "morgenavond" is left to the date.
+    is_shared = first > 0 and "part" in run[first][0].shape and run[first - 1][2] > start
+    return Span(start + (is_shared and match.symbol == "time" and start + 1 < end), end)
 
 
 def _phrases(shape: Shape) -> list[Match]:
@@ -117,30 +124,41 @@ def _is_outshone(match: Match, owners: Sequence[dict[str, Match]]) -> bool:
     if match.symbol not in _MOMENTS or match.clarity is CLEAR:
         return False
     others = [other for at in match.span for other in owners[at].values() if other is not match]
-    return any(
-        (other.symbol == "time" and other.clarity is CLEAR)
-        or (match.clarity is BARE and len(other.span) > len(match.span))
-        for other in others
-    )
+    clear = [other for other in others if other.clarity is CLEAR]
+    if any(other.symbol == "time" or set(match.span) < set(other.span) for other in clear):
+        return True
+    return match.clarity is BARE and any(len(other.span) > len(match.span) for other in others)
 
 
 def _has_loose_end(match: Match, shape: Shape, owners: Sequence[dict[str, Match]]) -> bool:
     """Whether a word beside the phrase would change it, and no other phrase explains that word."""
     if match.symbol not in _LOOSE_ENDS:
         return False
+    if match.symbol == "time" and _may_end_in_a_count(match, shape):
+        return True
     before, after, across = _LOOSE_ENDS[match.symbol]
     left = range(match.start - 1, -1, -1)[:3]
-    right = range(match.end, len(shape))[:3] if "stop" not in shape[match.end - 1] else ()
+    right = range(match.end, len(shape))[:3] if match.end == match.span.stop else ()
     for side, spoilers in ((left, before), (right, after)):
         for at in side:
             is_plain = any(f"{tag}?" not in shape[at] for tag in shape[at] & spoilers)
-            if is_plain and not _is_explained(match.symbol, owners[at]):
+            if is_plain and not _is_explained(match, owners[at]):
                 return True
             if shape[at].isdisjoint(across):
                 break
     return False
 
 
-def _is_explained(kind: str, owners: dict[str, Match]) -> bool:
-    others = {"date": ("time", "duration"), "time": ("date", "duration"), "duration": ("time",)}
-    return any(each in owners and owners[each].clarity > BARE for each in others.get(kind, ()))
+def _may_end_in_a_count(match: Match, shape: Shape) -> bool:
+    """Before an unknown word, the 2 of "um 8 Uhr 2" may as well count people."""
+    is_last = match.span.stop == len(shape) and len(match.span) > 2
+    return is_last and "odd_minute" in shape[-1] and bool(shape[-2] & {"oclock", "plus"})
+
+
+def _is_explained(match: Match, owners: dict[str, Match]) -> bool:
+    """Whether a token belongs to a separate phrase: "for two weeks, tomorrow"."""
+    return any(
+        other.clarity and (other.span.stop <= match.start or match.end <= other.span.start)
+        for kind, other in owners.items()
+        if kind not in (match.symbol, "number")
+    )

@@ -45,7 +45,9 @@ def _cents(whole: int, pair: int) -> float:
     return whole + pair / 100
 
 
-@rule("grouped", "head:(written|grouped) triple")
+@rule("thousands", "head:group triple")
+@rule("millions", "head:thousands triple")
+@rule("grouped", "head:(group|thousands|millions) triple")
 def _grouped(head: int, triple: float) -> float:
     return head * 1000 + triple
 
@@ -84,10 +86,11 @@ def _hundreds(head: int, tail: int) -> int:
     return head * 100 + tail
 
 
-alias("quantity", "it:(large|grouped|broken|count)")
+alias("quantity", "it:large")
+alias("quantity", "it:(grouped|broken|count)")
 
 
-@rule("number", "it:(whole?|article|half?|quarter?|small_fraction)", BARE)
+@rule("number", "it:(whole?|article|half?|quarter?) | it:small_fraction ~(stop|of)", BARE)
 @rule("number", "it:hundreds", LIKELY)
 @rule("number", "it:quantity", CLEAR)
 def _number(it: float) -> float:
@@ -101,5 +104,5 @@ def _negative(quantity: float) -> float:
 
 
 unread("number", "unreadable | written separator written separator written", CLEAR)
-unread("number", "vague (scaled|dozen)", CLEAR)
+unread("number", "vague (scaled|dozen) | one out_of [the] whole", CLEAR)
 ignore("number", "ordinal pronoun")

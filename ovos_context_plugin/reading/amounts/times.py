@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta, timezone
 
 from .amount import BARE, CLEAR, LIKELY
 from .durations import DAY, HOUR, MINUTE, Length
-from .grammar import alias, rule, unread
+from .grammar import alias, ignore, rule, unread
 
 Dial = tuple[int, int, bool]
 """The hour that was named, the seconds from it, and whether it is surely on the 24-hour clock."""
@@ -37,6 +37,7 @@ alias("on_hour", "it:hour oclock", CLEAR)
 alias("minutes_said", "it:any_minute minutes | [article|one] it:hour_part")
 
 
+@rule("dial", "dial:late_hour oclock? minutes:minute", CLEAR)
 @rule("dial", "dial:on_hour (minutes:minute | oh minutes:digit) [oclock]", LIKELY)
 @rule("dial", "dial:hour dash minutes:plain_minute [oclock]", LIKELY)
 @rule("told", "dial:hour oclock? [minutes:(minute|any_minute|minutes_said)]", LIKELY)
@@ -51,7 +52,7 @@ def _past(dial: Dial, minutes: int = 0) -> Dial:
 
 
 @rule("told", "dial:on_hour less minutes:(any_minute|minutes_said)", LIKELY)
-@rule("dial", "minutes:minutes_said to dial:(on_hour|halfway)", CLEAR)
+@rule("dial", "minutes:minutes_said (to|short_of) dial:(on_hour|halfway)", CLEAR)
 @rule("dial", "minutes:round_minute to dial:on_hour | minutes:any_minute to dial:halfway", LIKELY)
 def _to(dial: Dial, minutes: int) -> Dial:
     return _past(dial, -minutes)
@@ -61,8 +62,8 @@ alias("dial", "it:(told|on_hour|halfway|compact)")
 alias("dial", "it:digital [oclock|hours]", CLEAR)
 alias("dial", "it:dotted_time [oclock?] | it:compact oclock?", LIKELY)
 alias("dial", "it:(dotted_time|compact) oclock", CLEAR)
-alias("at_dial", "at it:told", CLEAR)
-alias("at_dial", "at it:dial [roughly] | it:dial roughly", LIKELY)
+alias("at_dial", "at [about] it:told", CLEAR)
+alias("at_dial", "at [about] it:dial [roughly|about] | it:dial roughly", LIKELY)
 alias("at_dial", "it:dial")
 
 
@@ -120,17 +121,15 @@ def _with_both(dial: Dial, meridiem: int, part: tuple[int, int]) -> Readings:
 # Results
 
 
+ignore("time", "one?")  # unless it ends a clause, it is more likely an article
+
+
 @rule("time", "~during whole oclock? | at? whole:whole?", BARE)
 def _hardly_an_hour(whole: int) -> Readings:
     return _readings((whole, 0, False)) if whole <= 24 else ()
 
 
-# With more words after it, the 2 of "at 8 and 2" may as well count those.
-unread("time", "[at] hour [oclock] (oclock|plus) odd_minute", LIKELY)
-alias("time", "it:clock [~stop]")
-
-
-@rule("time", "within short [from_now] | short from_now", LIKELY)
+@rule("time", "within [about] short [from_now] | short from_now", LIKELY)
 def _from_now(short: Length, now: datetime) -> time:
     # Counted in UTC, as the clocks may change on the way.
     start = now.astimezone(timezone.utc) if now.tzinfo else now
@@ -138,17 +137,19 @@ def _from_now(short: Length, now: datetime) -> time:
     return (later.astimezone(now.tzinfo) if now.tzinfo else later).time().replace(microsecond=0)
 
 
-@rule("time", "~from start:clock ~(until|dash) ~end:clock [~stop]", LIKELY)
-@rule("time", "~between start:clock ~and ~end:clock [~stop]", LIKELY)
-@rule("time", "start:clock ~(until|dash) ~end:clock")
+@rule("time", "~from start:clock ~(until|at|dash) ~end:clock", LIKELY)
+@rule("time", "~between start:clock ~and ~end:clock", LIKELY)
 def _range_start(start: Readings, end: Readings) -> Readings:
     """In "from 5 to 7 pm", the last 5 o'clock before the end."""
     earlier = [each for each in start if len(end) == 1 and each < end[0]]
     return (earlier[-1],) if earlier else start
 
 
-alias("time", "~from ~clock ~(until|dash) it:clock [~stop]", LIKELY)
-alias("time", "~between ~clock ~and it:clock [~stop]", LIKELY)
+alias("time", "~from ~clock ~(until|at|dash) it:clock", LIKELY)
+alias("time", "~between ~clock ~and it:clock", LIKELY)
+alias("time", "it:clock")
+rule("time", "whole:one? ~stop", BARE)(_hardly_an_hour)
+rule("time", "start:clock ~(until|dash) ~end:clock")(_range_start)
 unread("time", "[at] bad_time [meridiem] | [at] (whole|decimal) meridiem", CLEAR)
 unread("time", "short (earlier|later|ago) | ago_first short | within vague [of] short_unit", LIKELY)
 unread("time", "short (before|after) clock", LIKELY)

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...language.text import Sentence, Span
-from .vocabulary import MAX_DIGITS, Tags, Term, Vocabulary, ordinal_tags, term, whole_tags
+from .terms import MAX_DIGITS, Tags, Term, ordinal_tags, term, whole_tags
+from .vocabulary import Vocabulary
 
 Token = tuple[Term, int, int]
 """A term, and where its words start and end in the sentence."""
 
 _NUMERAL = frozenset({"whole", "scale", "ordinal", "article"})
 _GOES_ON = _NUMERAL | {"and", "comma", "dash", "oh", "ordinal_ending", "fraction_ending"}
+_FRACTIONS = frozenset({"half", "quarter", "denominator"})
 _UNITS = frozenset({"seconds", "minutes", "hours", "days", "nights", "weeks", "months", "years"})
 _CLOCK_WORDS = frozenset({"meridiem", "oclock"})
 _CLAIMING = _UNITS | _CLOCK_WORDS
@@ -59,7 +61,9 @@ def _pieces(sentence: Sentence, vocabulary: Vocabulary) -> Iterator[Token]:
 def _starts_with_point(sentence: Sentence, at: int) -> bool:
     """Whether the dot before this word is that of ".5"."""
     word = sentence.words[at]
-    return word.isdigit() and (not at or sentence.as_said(Span(at - 1, at + 1)).endswith(f" .{word}"))
+    return word.isdigit() and (
+        not at or sentence.as_said(Span(at - 1, at + 1)).endswith(f" .{word}")
+    )
 
 
 def _join_phrases(pieces: list[Token], vocabulary: Vocabulary) -> list[Token]:
@@ -133,7 +137,8 @@ def _part(terms: list[Term], at: int, parts: list[_Part]) -> tuple[list[_Part], 
     """The part that is said here, after the earlier parts that it does not multiply."""
     tags = terms[at].tags
     if scale := tags.get("scale"):
-        kept = [part for part in parts if part.value >= scale or part.end < at and part is parts[-1]]
+        is_added = parts and parts[-1].end < at  # after an "and"
+        kept = parts if is_added else [part for part in parts if part.room >= scale]
         times = sum(part.value for part in parts[len(kept) :]) if len(kept) < len(parts) else 1
         return kept, _Part(times * scale, scale, at + 1)
     value = tags.get("whole", tags.get("ordinal"))
@@ -144,7 +149,7 @@ def _part(terms: list[Term], at: int, parts: list[_Part]) -> tuple[list[_Part], 
     if 0 < value < 10 and "units_first" in terms[at + 1].shape and "tens" in terms[at + 2].shape:
         return parts, _Part(value + terms[at + 2].tags["tens"], 0, at + 3)
     room = 100 if value % 100 == 0 else 10 if value % 10 == 0 else 0
-    return parts, _Part(value, room if value > 10 else 0, at + 1)
+    return parts, _Part(value, room if value > 10 or "ordinal" in tags else 0, at + 1)
 
 
 def _is_joint(terms: list[Term], at: int, room: int) -> bool:
@@ -152,4 +157,4 @@ def _is_joint(terms: list[Term], at: int, room: int) -> bool:
     joints = {10: ("tens_first", "dash"), 100: ("and",)}.get(room, ("and", "comma"))
     if not room or terms[at].shape.isdisjoint(joints):
         return False
-    return not any("denominator" in each.shape for each in terms[at + 2 : at + 3])
+    return all(each.shape.isdisjoint(_FRACTIONS) for each in terms[at + 2 : at + 3])

@@ -1,4 +1,4 @@
-"""What each word can be: a language's tables, and the tags of anything written in digits.
+"""What each word can be, according to a language's tables.
 
 ``locale/en-US/numbers.txt`` explains the tables.
 """
@@ -7,17 +7,15 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...language.syntax import expand, read_lines
 from ...language.text import closest_language
 from ...paths import bundled
+from .terms import Tags, Term, digit_tags, ordinal_tags, term, whole_tags
 
 TABLES = ("numbers.txt", "calendar.txt")
 MAX_WORD = 120
-MAX_DIGITS = 15
-
-Tags = dict[str, Any]
 
 _MARKS = {
     ",": ["comma", "stop"],
@@ -35,88 +33,6 @@ _NEGATIVE = re.compile(r"^-(?=\W?[0-9][^-]*$)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MIXED_FRACTION = re.compile("(?<=[0-9])(?=[¼-¾⅐-⅞])")
 _HEAD = re.compile(r"([a-z_ ]+?)(?: (-?[0-9][0-9./]*)(?: by ([0-9]+))?)?")
-
-
-class Term(NamedTuple):
-    """A word, a part of one or a fixed phrase, with the value that it has for each of its tags."""
-
-    text: str
-    tags: Tags
-    shape: frozenset[str]
-
-
-def term(text: str, tags: Tags) -> Term:
-    """A term with these tags."""
-    return Term(text, tags, frozenset(tags))
-
-
-def whole_tags(number: int, digits: str = "") -> Tags:
-    """All that a whole number could be. `digits` is how it was written, unless in words."""
-    padded = digits.startswith("0") and len(digits) > 1
-    two_figures = len(digits or str(number)) == 2
-    could_be = {
-        "whole": True,
-        "written": bool(digits),
-        "digit": number < 10 and not padded,
-        "one": number == 1,
-        "tens": not digits and number in range(20, 100, 10),
-        "pair": two_figures,
-        "triple": len(digits) == 3,
-        "minute": two_figures and number < 60,
-        "any_minute": 0 < number < 60,
-        "odd_minute": 0 < number < 10 and number != 5 and not padded,
-        "round_minute": number in (5, 10, 20, 25),
-        "plain_minute": two_figures and (padded or number == 15 or 24 < number < 60),
-        "day": 0 < number < 32 and len(digits) < 3,
-        "no_day": 31 < number < 100,
-        "month_number": 0 < number < 13 and len(digits) < 3,
-        "century": not digits and 15 < number < 21,
-        "year": 1500 < number < 2200,
-    }
-    tags: Tags = {tag: number for tag, fits in could_be.items() if fits}
-    tags["figures"] = digits or str(number)
-    if number < 25 and len(digits) < 3:
-        tags["hour"] = (number, 0, padded)
-    if len(digits) in (3, 4) and number < 2400 and number % 100 < 60:
-        tags["compact"] = (number // 100, number % 100 * 60, padded)
-    if re.fullmatch("(19|20)..(0[1-9]|1[0-2])[0-3].", digits):
-        tags["stamp"] = (number // 10_000, number // 100 % 100, number % 100)
-    return tags
-
-
-def ordinal_tags(number: int) -> Tags:
-    """All that an ordinal could be."""
-    could_be = {"ordinal": True, "nth": 0 < number < 32, "share": number > 2}
-    return {tag: number for tag, fits in could_be.items() if fits}
-
-
-def digit_tags(text: str, decimal_mark: str) -> Tags:
-    """All that "12", "1,200.5", "6:30" or "6.45" could be."""
-    if sum(map(str.isdigit, text)) > MAX_DIGITS:
-        return {"unreadable": None}
-    if text.isdigit():
-        return whole_tags(int(text), text)
-    tags: Tags = {}
-    if found := re.fullmatch(r"(\d\d?)([:.])([0-5]\d)(?::([0-5]\d))?", text):
-        dial = (int(found[1]), int(found[3]) * 60 + int(found[4] or 0), text[0] == "0")
-        tags = {"digital" if found[2] == ":" else "dotted_time": dial} if dial[0] < 25 else {}
-    if found := re.fullmatch(r"([0-3]?\d)\.(0?[1-9]|1[0-2])", text):
-        tags["dotted_date"] = (int(found[1]), int(found[2]))
-    if (number := _decimal(text, decimal_mark)) is not None:
-        tags["decimal"] = number
-    if re.fullmatch(r"\d{3}[.,]\d+", text):
-        tags["triple"] = number
-    return tags or {"bad_time" if ":" in text else "unreadable": None}
-
-
-def _decimal(text: str, mark: str) -> float | None:
-    """A mark that cannot be what the language uses it for is taken for the other one."""
-    other = "." if mark == "," else ","
-    for point, group in ((mark, other), (other, mark)):
-        grouped = rf"[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}"
-        if re.fullmatch(rf"(?:{grouped}|\d+)(?:[{point}]\d+)?", text):
-            return float(text.replace(group, "").replace(point, "."))
-    return None
 
 
 class Vocabulary:
@@ -173,7 +89,9 @@ class Vocabulary:
 
     def _tells(self, word: str) -> bool:
         """Whether there can be an amount for this word's sake."""
-        return any(each.text in self._telling or each.text[0].isdigit() for each in self.split(word))
+        return any(
+            each.text in self._telling or each.text[0].isdigit() for each in self.split(word)
+        )
 
     def _split(self, word: str) -> tuple[Term, ...]:
         """The terms in a word: "7.30pm", "twenty-one", "dreihundertste"."""
@@ -191,6 +109,8 @@ class Vocabulary:
         strangers = [each for each in terms if not each.tags and each.text not in self._known]
         if not terms or (terms[0] in strangers and terms[0].text.isalpha()):
             return (term("?", {}),)  # a name such as "mp3"
+        if strangers and sum(each.text[0].isdigit() for each in terms) > 1:
+            return (term("0", {"unreadable": None}),)  # "1e10", "2x3"
         return tuple(map(_only_a_number, terms) if strangers else terms)
 
     def _term(self, text: str) -> Term:
