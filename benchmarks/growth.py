@@ -3,14 +3,15 @@
 from datetime import datetime
 from functools import partial
 
-from ovos_context_plugin.dialog.form import Form, Step
 from ovos_context_plugin.dialog.replies import read_reply
-from ovos_context_plugin.dialog.slots import Slots, SlotSpec
+
+from ovos_context_plugin.forms.form import Form, Step
 from ovos_context_plugin.harness.script import parse_script
 from ovos_context_plugin.language.syntax import synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.matching.catalog import Catalog
 from ovos_context_plugin.matching.declaration import intent_from
+from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
 from .measure import medians, report, timed
 

@@ -11,15 +11,15 @@ from ovos_adapt.intent import IntentBuilder
 from ovos_adapt.opm import AdaptPipeline
 from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session
+from ovos_context_plugin.dialog.replies import read_reply
 from ovos_utils.fakebus import FakeBus
 
 from ovos_context_plugin.bridge.pipeline import ContextPipeline
 from ovos_context_plugin.context.entry import Entry
-from ovos_context_plugin.dialog.form import Form, Step
-from ovos_context_plugin.dialog.replies import read_reply
-from ovos_context_plugin.dialog.slots import Slots, SlotSpec
+from ovos_context_plugin.forms.form import Form, Step
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.matching.declaration import intent_from
+from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
 from .measure import medians, report, timed
 

@@ -11,12 +11,13 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ovos_context_plugin.dialog.form import Form, Rules, Step, advance
-from ovos_context_plugin.dialog.replies import read_reply
-from ovos_context_plugin.dialog.slots import ANY
+from ovos_context_plugin.forms.form import Form, Rules, Step, advance
 from ovos_context_plugin.harness.scratch import use_scratch
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.paths import bundled
+from ovos_context_plugin.reading.reader import read_answer
+from ovos_context_plugin.reading.reply import Act
+from ovos_context_plugin.reading.slots import ANY
 
 SLOT_NAMES = {"food": "food", "area": "area", "price range": "price"}
 
@@ -39,9 +40,12 @@ def track(turns, slots):
         asked = [SLOT_NAMES[act] for act in acts if act in SLOT_NAMES]
         step, slot = (Step.ASK, asked[0]) if asked else (Step.CONFIRM, None)
         form = replace(form, step=step, slot=slot, misses=0)
-        reply, _ = read_reply(Sentence(turn["transcript"]), form, slots, datetime.now())
-        if reply.answer is not False:
+        reply = read_answer(Sentence(turn["transcript"]), slots, form.focus, datetime.now())
+        if reply.act is not Act.REFUSED:
             reply = replace(reply, values={**proposals(turn), **reply.values})
+        # A recording cannot answer "Thai or Greek?", so the first stands.
+        firsts = {name: options[0] for name, options in reply.doubts.items()}
+        reply = replace(reply, values={**reply.values, **firsts}, doubts={})
         form, _ = advance(form, reply, rules)
         yield form.values
 

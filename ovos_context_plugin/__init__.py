@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .dialog.form import Reject
+    from .forms.form import Reject
     from .outward.errors import ServiceError
     from .outward.frames import Frame
     from .outward.webhooks import Webhook
@@ -32,7 +32,7 @@ PLUGIN_ID = "ovos-context-pipeline-plugin"
 _HOMES = {
     "ContextMixin": ".skill.mixin",
     "Frame": ".outward.frames",
-    "Reject": ".dialog.form",
+    "Reject": ".forms.form",
     "ServiceError": ".outward.errors",
     "Slot": ".skill.slot",
     "StorageError": ".storage.base",

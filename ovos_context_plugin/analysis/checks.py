@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
-from ..dialog.slots import TYPES as SLOT_TYPES
 from ..language.syntax import expand, numbered_lines, parse
+from ..reading.slots import TYPES as SLOT_TYPES
 from .attributes import attribute_faults
 from .outline import Need, Outline, Place
 

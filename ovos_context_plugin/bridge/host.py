@@ -11,6 +11,7 @@ from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from, texts
+from ..reading.listing import Listing, listing_of
 from ..storage.base import Owner
 from . import stack, topics
 from .declarers import Declarers, Standing
@@ -110,6 +111,10 @@ class Host:
     def _declare(self, skill_id: str, data: dict[str, Any]) -> None:
         catalog = self._catalog
         intents = [intent_from(each) for each in data.get("intents", ())]
+        # Indexed before the lock is taken, so that no room waits for a long list.
+        lists = [
+            (lang, name, _listing(values, lang)) for lang, name, values in data.get("lists", ())
+        ]
         with catalog.lock:
             if "clears_on_stop" in data:  # the skill is starting over
                 catalog.remove_skill(skill_id)
@@ -117,6 +122,8 @@ class Host:
             for lang, keyword, values in data.get("phrases", ()):
                 texts([lang, *values.values()])
                 catalog.add_phrases(skill_id, lang, keyword, values)
+            for lang, name, listing in lists:
+                catalog.set_list(skill_id, lang, str(name), listing)
             for lang, pattern in map(texts, data.get("patterns", ())):
                 catalog.add_pattern(skill_id, lang, pattern)
             for intent in intents:
@@ -151,3 +158,8 @@ class Host:
             )
         }
         return {key: entries[key].to_wire() for key in keys & entries.keys()}
+
+
+def _listing(values: dict[str, str], lang: str) -> Listing:
+    texts([lang, *values.values()])
+    return listing_of(values, lang)

@@ -8,7 +8,7 @@ from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..context.gates import LiveContext
-from ..dialog.state import FORM
+from ..forms.state import FORM
 from ..matching.intent import Verdict, plain_name
 from ..storage.base import Owner
 from . import stack

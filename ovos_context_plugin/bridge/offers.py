@@ -6,7 +6,7 @@ from typing import Any
 
 from ovos_bus_client.message import Message
 
-from ..dialog.state import FORM, newest_first
+from ..forms.state import FORM, newest_first
 from ..matching.catalog import Catalog
 from . import stack, topics
 from .tap import Handler

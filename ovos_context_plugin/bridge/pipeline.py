@@ -14,9 +14,10 @@ from ovos_utils.log import LOG
 
 from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
+from ..forms.state import encode
 from ..matching.catalog import Catalog
 from ..matching.intent import Tier, Verdict
-from ..matching.matcher import Round
+from ..matching.matcher import MAX_TRANSCRIPTS, Round, first_fitting
 from ..matching.near import NearMisses
 from . import stack, topics, views
 from .host import Host
@@ -123,9 +124,11 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         key = (lang, *utterances)
         if key not in turn.rounds:
             judge = Judge(message, turn.context, self._settings, self.recorder)
-            turn.rounds[key] = Round(
-                self.catalog, utterances, lang, turn.context, turn.now, judge.why_barred
-            )
+            rounds = [
+                Round(self.catalog, each, lang, turn.context, turn.now, judge.why_barred)
+                for each in utterances[:MAX_TRANSCRIPTS] or [""]
+            ]
+            turn.rounds[key] = first_fitting(rounds)
         return turn.rounds[key]
 
     def _open_turn(self, message: Message) -> _Turn:
@@ -143,9 +146,13 @@ def _as_match(verdict: Verdict, context: LiveContext) -> IntentHandlerMatch:
     data: dict[str, Any] = {}
     if not intent.templates:
         data |= {"intent_type": intent.name, "confidence": verdict.confidence}
-    if verdict.resumes:
+    if verdict.resumes and verdict.reply:
         state = context.entries[verdict.resumes].value
-        data[topics.NOTE] = {"resumes": verdict.resumes, "state": state}
+        data[topics.NOTE] = {
+            "resumes": verdict.resumes,
+            "state": state,
+            "reply": encode(verdict.reply),
+        }
         return IntentHandlerMatch(intent.name, data, intent.skill_id, verdict.utterance)
     for name, value in verdict.slots.items():
         # The skill strips its prefix from each name, even from one that never had it added.

@@ -7,7 +7,7 @@ from typing import Any
 from ovos_bus_client.message import Message
 
 from ..context.history import MAX_LINE_LENGTH, History
-from ..dialog.state import FORM, is_state_key, newest_first
+from ..forms.state import FORM, is_state_key, newest_first
 from ..matching.intent import plain_name
 from ..storage.base import Owner
 from . import stack

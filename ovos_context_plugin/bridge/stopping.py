@@ -5,7 +5,7 @@ from typing import Any
 
 from ovos_bus_client.message import Message
 
-from ..dialog.state import FORM
+from ..forms.state import FORM
 from . import stack
 from .tap import Handler, tap_on
 from .tracker import Tracker

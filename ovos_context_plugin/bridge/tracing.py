@@ -9,7 +9,7 @@ from ovos_bus_client.message import Message
 
 from ..context.entry import Entry
 from ..context.keys import legacy_prefix
-from ..dialog.state import decode, is_state_key
+from ..forms.state import decode, is_state_key
 from ..matching.explaining import reason
 from ..matching.intent import Tier, Verdict, plain_name
 from ..matching.matcher import Round

@@ -1,85 +1,189 @@
-"""The small words of each language, read from ``locale/``."""
+"""The words of each language that tell what a sentence does, read from ``locale/``."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Literal, get_args
 
 from ..paths import bundled
-from .syntax import read_lines, synonyms
-from .text import Phrases, Sentence, Span, closest_language
+from .syntax import expand, read_lines
+from .text import Sentence, Span, closest_language, phrases
+
+Cue = Literal[
+    "yes", "consent", "okay", "approval", "no", "refusal", "later", "hedge", "contrast",
+    "alternative", "negation", "exclusion", "aside",
+    "correction", "change", "cancel", "repeat", "hesitation", "filler", "unsure", "any",
+    "indifferent", "farewell",
+    "question", "inquiry", "proposal", "auxiliary", "wish", "connector", "introduction", "speech",
+    "from", "to", "motion", "reschedule", "fallback", "people", "only", "first", "second", "and", "or",
+    "polite", "courtesy", "article", "determiner", "link", "pronoun", "grammar", "idle",
+]  # fmt: skip
+"""``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
+
+CueSet = frozenset[Cue]
+NO_CUE: CueSet = frozenset()
+
+_IDLE: set[Cue] = {"polite", "article", "determiner", "link", "pronoun", "grammar", "and", "or"}
+_IDLE |= {"question", "proposal", "auxiliary", "wish", "filler", "only"}
+_WRAPPING: tuple[Cue, ...] = ("polite", "filler", "and")
+
+
+def any_of(*cues: Cue) -> CueSet:
+    """A set to test a word's cues against."""
+    return frozenset(cues)
+
+
+class Cues:
+    """A sentence and its cue phrases."""
+
+    __slots__ = ("_spans", "of", "phrases", "said", "sentence")
+
+    def __init__(self, sentence: Sentence, phrases: list[tuple[Span, CueSet]]) -> None:
+        self.sentence = sentence
+        self.phrases = phrases
+        """In the order said."""
+        self.of = [NO_CUE] * len(sentence.words)
+        """For each word, the cues of the phrase that it is in."""
+        self.said: set[Cue] = set()
+        self._spans: dict[int, Span] = {}
+        for span, cues in phrases:
+            self.said |= cues
+            for at in range(*span):
+                self.of[at], self._spans[at] = cues, span
+
+    def spans(self, cue: Cue) -> list[Span]:
+        """Each phrase that has this cue."""
+        return [span for span, cues in self.phrases if cue in cues] if cue in self.said else []
+
+    def positions(self, *wanted: Cue) -> set[int]:
+        """The words that have one of these cues."""
+        return {at for at, cues in enumerate(self.of) if not cues.isdisjoint(wanted)}
+
+    def at(self, position: int) -> CueSet:
+        """The cues of a word; none beyond either end of the sentence."""
+        return self.of[position] if 0 <= position < len(self.of) else NO_CUE
+
+    def phrase_at(self, position: int) -> Span:
+        """The phrase that a word is in, or else the word."""
+        return self._spans.get(position) or Span(position, position + 1)
+
+    def is_only(self, span: Span, cue: Cue) -> bool:
+        """Whether `span` is exactly one phrase with this cue."""
+        return span in self.spans(cue)
+
+    def without_courtesy(self, span: Span) -> Span:
+        """Leave the "please" out of "who is Ada please", but the thanks in "say thank you"."""
+        for start, end in self.spans("courtesy"):
+            is_closing = span.start < start < span.end and end == len(self.of)
+            is_object = "article" in self.at(start - 1) or any(
+                "speech" in cues for cues in self.of[span.start : start]
+            )
+            if is_closing and (start in self.sentence.marks or not is_object):
+                return Span(span.start, start)
+        return span
+
+    def outside(self, taken: Collection[int]) -> "Cues":
+        """Without the phrases that touch `taken`: the "no" of a title refuses nothing."""
+        kept = [
+            (span, cues)
+            for span, cues in self.phrases
+            if not any(at in taken for at in span.positions)
+        ]
+        return Cues(self.sentence, kept)
 
 
 class Lexicon:
-    """One language's word lists. Every list is empty for a language that has no folder."""
+    """One language's cue words. A language that has no folder has none."""
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
-        self.polite = self._phrases("polite")
-        """Words that wrap an answer and change nothing: "please", "well"."""
-        self.courtesy = self._phrases("courtesy")
-        """The polite words that are never the end of a name or a title."""
-        self.link = self._phrases("link")
-        """Words that lead up to a value: "in the"."""
-        self.grammar = self._phrases("grammar", "link")
-        """Words that name nothing: "the", "is"."""
-        self.pronoun = self._phrases("pronoun")
-        self.negation = self._phrases("negation")
-        self.yes = self._phrases("yes")
-        self.no = self._phrases("no")
-        self.answers = Phrases(
-            {" ".join(words): words in self.yes for words in (*self.yes.values, *self.no.values)}
-        )
-        self.cancel = self._phrases("cancel")
-        self.repeat = self._phrases("repeat")
-        self.hesitation = self._phrases("hesitation")
-        self.unsure = self._phrases("unsure")
-        self.question = self._phrases("question")
-        self.plain_not = self.first("negation")
-        self.correction = self._phrases("correction")
-        self.connector = self._phrases("connector")
-        """How a follow-up opens: "and", "what about"."""
-        self.any = self._phrases("any")
-        """Words that waive a choice when they stand alone or before its name: "any size"."""
-        self.indifferent = self._phrases("indifferent")
-        """Phrases that always do: "doesn't matter"."""
-        self.clock = self._phrases("clock")
-        """Words that make a number a time of day: "at"."""
-        self.when = self._phrases("when")
-        """Words that can only be a day or a time: "tomorrow"."""
-        self.shift = self._phrases("shift")
-        """Words that move a day or a time from where it was: "earlier"."""
-        self.respellings = [
-            (pattern, replacement)
-            for line in self.lines("respellings.txt")
-            for pattern, _, replacement in [line.partition(" => ")]
-        ]
+        self._lists = _read_lists(self.lines("cues.txt"))
+        self.introductions = phrases(self._lists.pop("introduction", ()))
+        """What leads up to a name: "my name is"."""
+        self.polite = phrases(each for cue in _WRAPPING for each in self._lists.get(cue, ()))
+        """What may wrap a request. Looked up alone, so that "please do" hides no "please"."""
+        self._table = _table(self._lists)
+        self._openings = {words[:end] for words in self._table for end in range(1, len(words))}
 
-    def idle_positions(self, words: tuple[str, ...]) -> set[int]:
-        """The positions of the words that could be left out without losing a fact."""
-        return set().union(
-            *(each.positions(words) for each in (self.polite, self.grammar, self.pronoun))
-        )
+    def __bool__(self) -> bool:
+        return bool(self._table)
 
-    def without_courtesy(self, sentence: Sentence, span: Span) -> Span:
-        """Leave the "please" out of "who is Ada please"."""
-        for end in range(span.start + 1, span.end):
-            if sentence.words[end:] in self.courtesy:
-                return Span(span.start, end)
-        return span
+    def cues(self, sentence: Sentence) -> Cues:
+        """The longest phrases, left to right. None runs over a punctuation mark."""
+        found, start = [], 0
+        while start < len(sentence.words):
+            end = self._phrase_end(sentence, start, len(sentence.words))
+            for inner in range(start + 1, end):  # "I do" gives way to "do not care"
+                if self._phrase_end(sentence, inner, len(sentence.words)) - inner > end - start:
+                    end = self._phrase_end(sentence, start, inner)
+                    break
+            if end > start:
+                found.append((Span(start, end), self._table[sentence.words[start:end]]))
+            start = max(end, start + 1)
+        return Cues(sentence, found)
 
-    def first(self, name: str) -> str | None:
-        """The usual way to say what a list holds."""
-        return next(iter(synonyms(self.lines(f"{name}.voc"))), None)
+    def _phrase_end(self, sentence: Sentence, start: int, limit: int) -> int:
+        words, end, longest = sentence.words, start + 1, start
+        while True:
+            if (said := words[start:end]) in self._table:
+                longest = end
+            if said not in self._openings or end >= limit or end in sentence.marks:
+                return longest
+            end += 1
+
+    def cues_of(self, words: tuple[str, ...]) -> CueSet:
+        """The cues of exactly this phrase."""
+        return self._table.get(words, NO_CUE)
+
+    def points(self, text: str) -> bool:
+        """Whether `text` only points at something said before: "she", "there"."""
+        return "pronoun" in self.cues_of(Sentence(text).words)
+
+    def first(self, cue: Cue) -> str | None:
+        """The usual way to say it."""
+        return next(iter(self._lists.get(cue, ())), None)
 
     def lines(self, file_name: str) -> list[str]:
+        """The lines of one of the language's files, if it has that file."""
         path = self._folder and self._folder / file_name
         return read_lines(path) if path and path.exists() else []
 
-    def _phrases(self, *names: str) -> Phrases[str]:
-        return Phrases(synonyms(line for name in names for line in self.lines(f"{name}.voc")))
+
+def _read_lists(lines: list[str]) -> dict[Cue, list[str]]:
+    names: dict[str, Cue] = {f"= {cue}": cue for cue in get_args(Cue)}
+    lists: dict[Cue, list[str]] = {}
+    listed: list[str] = []
+    for line in lines:
+        if not line.startswith("="):
+            listed += expand(line)
+        elif line in names:
+            listed = lists.setdefault(names[line], [])
+        else:
+            raise ValueError(f"cues.txt has a list of no known name: {line!r}")
+    return lists
+
+
+def _table(lists: dict[Cue, list[str]]) -> dict[tuple[str, ...], CueSet]:
+    written: defaultdict[tuple[str, ...], set[Cue]] = defaultdict(set)
+    for cue, listed in lists.items():
+        for phrase in listed:
+            written[tuple(phrase.replace("'", " ").split())].add(cue)
+    table = dict(written)
+    for phrase in (each for listed in lists.values() for each in listed if "'" in each):
+        bare = tuple(phrase.replace(" '", "").replace("'", "").split())
+        table.setdefault(bare, written[tuple(phrase.replace("'", " ").split())])
+    idle = {words for words, cues in table.items() if cues & _IDLE}
+    idle |= {words for words in table if all((word,) in idle for word in words)}
+    return {
+        words: frozenset({*cues, "idle"} if words in idle else cues)
+        for words, cues in table.items()
+    }
 
 
 @lru_cache(maxsize=64)
 def lexicon(lang: str) -> Lexicon:
+    """The lexicon of `lang`, or of another variety of the same language."""
     folders = {folder.name: folder for folder in bundled("locale").iterdir() if folder.is_dir()}
     return _load(folders.get(closest_language(lang, folders) or ""))
 

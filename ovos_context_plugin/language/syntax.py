@@ -10,6 +10,7 @@ MAX_EXPANSIONS = 100_000
 MAX_DEPTH = 20
 
 _TOKEN = re.compile(r"\{+\s*(?:\w+:)?([^{}\s]+)\s*\}+|[()\[\]|]|[^(){}\[\]|]+|.")
+_SYNTAX = re.compile(r"[(){}\[\]|]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,8 @@ def parse(line: str) -> Choice:
 
 def expand(line: str) -> list[str]:
     """Every sentence that `line` stands for, the first alternatives first."""
+    if _SYNTAX.search(line) is None:  # most lines of a long list
+        return [" ".join(line.split())] if line.strip() else []
     choice = parse(line)
     if _count(choice) > MAX_EXPANSIONS:
         raise ValueError(f"{line!r:.200} stands for over {MAX_EXPANSIONS:,} sentences")

@@ -10,8 +10,10 @@ T = TypeVar("T")
 PUNCTUATION = '.,!?;:¿¡…"“”„«»。，？！'
 APOSTROPHES = "'’"
 
-_EDGE = rf"[^\s{APOSTROPHES}{PUNCTUATION}]"
-_WORD = re.compile(rf"({_EDGE}(?:[^\s,!?;…{APOSTROPHES}]*{_EDGE}|(?<=\d),\d+)*)")
+_LETTER = rf"[^\s{APOSTROPHES}{PUNCTUATION}]"
+# Marks inside a word: "2,5", "6:30", "p.m", but not the full stop of "Yes.Thanks".
+_INNER = r'(?<=\d),(?=\d)|(?!(?<=[a-z]{2})\.[A-Z][a-z ])[.:"“”]+'
+_WORD = re.compile(rf"({_LETTER}+(?:(?:{_INNER}){_LETTER}+)*)")
 _MARK = re.compile(f"[{PUNCTUATION}]")
 
 
@@ -54,11 +56,6 @@ class Sentence:
     def pause_before(self, position: int) -> bool:
         """Whether punctuation parts this word from the one before it."""
         return position in self.marks
-
-    def clause(self, position: int) -> Span:
-        """The words between the punctuation marks around this one."""
-        start = max((at for at in self.marks if at <= position), default=0)
-        return Span(start, min((at for at in self.marks if at > position), default=len(self.words)))
 
 
 def normalise(text: str) -> str:

@@ -8,8 +8,11 @@ from threading import RLock
 
 from ..context.gates import LiveContext, offer_keys
 from ..context.keys import legacy_key
-from ..dialog.slots import Slots, SlotSpec, trailing_slots
+from ..language.lexicon import lexicon
 from ..language.text import closest_language
+from ..reading.listing import Listing
+from ..reading.slots import Slots, SlotSpec, trailing_slots
+from .answers import Answer, answer_in
 from .intent import Intent, plain_name
 from .keywords import Keywords, Vocabulary
 from .near import NearMisses
@@ -24,6 +27,7 @@ class _Language:
 
     grammars: dict[Intent, Templates | Keywords] = field(default_factory=dict)
     slots: dict[tuple[Intent, bool], Slots] = field(default_factory=dict)
+    answers: dict[Intent, Answer | None] = field(default_factory=dict)
     words: dict[Intent, frozenset[str]] = field(default_factory=dict)
     by_word: _Index = field(default_factory=lambda: defaultdict(set))
     """By a word, and by whether the engines have the intent."""
@@ -82,8 +86,11 @@ class Catalog:
     def add_phrases(
         self, skill_id: str, lang: str, keyword: str, values: Mapping[str, str]
     ) -> None:
-        known = self._changing(skill_id, lang).phrases.setdefault(keyword.lower(), {})
-        known |= {phrase: value for phrase, value in values.items() if phrase not in known}
+        self._changing(skill_id, lang).add_phrases(keyword, values)
+
+    def set_list(self, skill_id: str, lang: str, name: str, listing: Listing) -> None:
+        """Give the skill's slots of that name their values."""
+        self._changing(skill_id, lang).set_list(name, listing)
 
     def add_pattern(self, skill_id: str, lang: str, pattern: str) -> None:
         self._changing(skill_id, lang).patterns[pattern] = re.compile(pattern, re.IGNORECASE)
@@ -107,10 +114,22 @@ class Catalog:
         if intent not in grammars:
             if intent.templates:
                 own_lang = closest_language(lang, intent.templates) or ""
-                grammars[intent] = Templates(intent.templates.get(own_lang, ()))
+                grammars[intent] = Templates(intent.templates.get(own_lang, ()), lexicon(lang))
             else:
                 grammars[intent] = Keywords(intent, self.vocabulary(intent.skill_id, lang))
         return grammars[intent]
+
+    def is_gated(self, intent: Intent, lang: str) -> bool:
+        """Whether it needs a live key: by a gate, or by a keyword that has no vocabulary."""
+        has = self.vocabulary(intent.skill_id, lang).has
+        return bool(intent.gates.requires) or not all(map(has, intent.required))
+
+    def answer(self, intent: Intent, lang: str) -> Answer | None:
+        """Whether the intent's phrases are a plain yes or a plain no."""
+        answers = self._language(lang).answers
+        if intent not in answers:
+            answers[intent] = answer_in(self.grammar(intent, lang).phrases, lexicon(lang))
+        return answers[intent]
 
     def slots(self, intent: Intent, lang: str, *, for_fragments: bool = False) -> Slots:
         built = self._language(lang).slots
@@ -126,7 +145,7 @@ class Catalog:
             can_be_said = bool(intent.templates) or vocabulary.has(spec.name)
             if spec.name in trailing or (for_fragments and can_be_said):
                 specs[spec.name] = spec
-        listed = {name: vocabulary.phrases.get(name.lower(), {}) for name in specs}
+        listed = {name: each for name in specs if (each := vocabulary.listing(name, lang))}
         if isinstance(grammar, Keywords):
             return Slots(specs.values(), lang, listed, own_words=grammar.words)
         undeclared = [SlotSpec(name) for name in intent.slot_names if name not in specs]
@@ -177,6 +196,7 @@ class Catalog:
     def _drop_grammars(self, intent: Intent) -> None:
         for language in self._languages.values():
             language.grammars.pop(intent, None)
+            language.answers.pop(intent, None)
             for for_fragments in False, True:
                 language.slots.pop((intent, for_fragments), None)
             language.unindexed.discard(intent)

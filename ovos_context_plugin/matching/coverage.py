@@ -1,63 +1,52 @@
-"""Score a partial match by the words that it leaves unexplained."""
+"""Judge a partial match by the words that it leaves unexplained."""
 
 from collections.abc import Collection
 
-from ..language.agreement import is_doubtful
-from ..language.lexicon import Lexicon
-from ..language.text import Sentence
+from ..language.lexicon import Cues, any_of
 from .intent import PADDED, Tier
 
 _LONGEST_REPLY = 8
+_AGREEING = any_of("yes", "okay", "approval", "consent", "no", "correction")
+_HOLDING_BACK = any_of("later", "refusal", "cancel", "unsure", "hedge", "alternative")
 
 
-def leftover(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> tuple[str, ...]:
-    idle = lexicon.idle_positions(sentence.words)
-    return tuple(
-        word for at, word in enumerate(sentence.words) if at not in explained and at not in idle
-    )
+def leftover(cues: Cues, explained: Collection[int]) -> tuple[int, ...]:
+    """The positions of the other words that carry meaning."""
+    return tuple(at for at, own in enumerate(cues.of) if at not in explained and "idle" not in own)
 
 
 def loose_confidence(explained: Collection[int], unexplained: int) -> float:
     confidence = PADDED * len(explained) / (len(explained) + unexplained)
-    # "no, I never take milk" opens with its answer; "play no woman no cry" does not.
+    # A sentence that opens with the match is likelier to mean it than one that only holds it.
     if 0 in explained and unexplained <= _LONGEST_REPLY:
         return max(confidence, Tier.LOW.value)
     return confidence
 
 
-def is_answer(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
-    """Whether the explained words are a plain yes or no."""
-    words = tuple(sentence.words[at] for at in sorted(explained))
-    return words in lexicon.yes or words in lexicon.no
-
-
-def means_otherwise(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
-    """Whether the other words turn the match around: "not sure", "are you sure"."""
-    unsure = lexicon.unsure.positions(sentence.words)
-    if unsure > set(explained):  # "no idea"
+def means_otherwise(cues: Cues, explained: Collection[int]) -> bool:
+    """Whether the other words turn the match around: "not sure", "no idea", "absolutely not"."""
+    if cues.positions("unsure") > set(explained):
         return True
-    if is_answer(sentence, explained, lexicon):
-        lead = set(range(sentence.clause(min(explained)).start, min(explained)))
-        lead -= lexicon.polite.positions(sentence.words)
-        is_yes = tuple(sentence.words[at] for at in sorted(explained)) in lexicon.yes
-        if lead & lexicon.grammar.positions(sentence.words) or (
-            is_yes and is_doubtful(sentence.words, lexicon)
-        ):
-            return True
-    return _is_negated(sentence, explained, lexicon)
-
-
-def _is_negated(sentence: Sentence, explained: Collection[int], lexicon: Lexicon) -> bool:
-    said = tuple(sentence.words[at] for at in sorted(explained))
-    if said in lexicon.no or lexicon.negation.positions(said):
+    if any("negation" in cues.of[at] for at in explained):
         return False
-    idle = lexicon.idle_positions(sentence.words)
-    negations = lexicon.negation.positions(sentence.words) - lexicon.yes.positions(sentence.words)
-    for at in negations.difference(explained):
-        following = next(
-            (n for n in range(at + 1, len(sentence.words)) if n not in idle or n in explained), None
-        )
-        is_closing = following is None and sentence.clause(at).start <= max(explained)
+    for negation, own in cues.phrases:
+        rest = range(negation.end, len(cues.of))
+        if "negation" not in own or ("no" in own and negation.end in cues.sentence.marks):
+            continue
+        following = next((at for at in rest if "idle" not in cues.of[at] or at in explained), None)
+        is_closing = following is None and not cues.sentence.pause_before(negation.start)
         if following in explained or is_closing:
             return True
     return False
+
+
+def is_another_request(cues: Cues, rest: Collection[int], amounts: Collection[int]) -> bool:
+    """Whether the words that a gated intent leaves over, `rest`, say as much as its own.
+
+    A gate makes an intent of a word or two safe to list, but "next song" is still no "next".
+    """
+    if any(cues.of[at] & _HOLDING_BACK for at in rest if at not in amounts):
+        return True
+    others = sum(at not in amounts and not cues.of[at] & _AGREEING for at in rest)
+    own = sum("idle" not in each for each in cues.of) - len(rest)
+    return others >= max(own, 1)

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..context.gates import Gates
 from ..context.keys import check_name
-from ..dialog.slots import TYPES, SlotSpec
 from ..language.syntax import parse
+from ..reading.slots import TYPES, SlotSpec
 from .intent import Intent
 
 
@@ -56,8 +56,6 @@ def _slot_from(declaration: Mapping[str, Any]) -> SlotSpec:
     if spec.type not in (None, *TYPES):
         raise ValueError(f"slot {spec.name!r} has type {spec.type!r}: use {', '.join(TYPES)}")
     _lists(spec.labels)
-    for values in spec.values.values():
-        texts(list(values.values()))
     return spec
 
 

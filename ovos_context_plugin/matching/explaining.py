@@ -1,6 +1,6 @@
 """Put a round's outcome into words, from the verdicts that decided it."""
 
-from ..dialog.state import FORM
+from ..forms.state import FORM
 from .intent import Verdict, plain_name
 from .matcher import Round
 

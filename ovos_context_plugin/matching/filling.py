@@ -5,7 +5,6 @@ from typing import Any
 
 from ..context.gates import LiveContext
 from ..language.lexicon import Lexicon
-from ..language.text import Sentence
 
 
 def without_pronouns(slots: Mapping[str, Any], lexicon: Lexicon) -> dict[str, Any]:
@@ -13,7 +12,7 @@ def without_pronouns(slots: Mapping[str, Any], lexicon: Lexicon) -> dict[str, An
     return {
         name: value
         for name, value in slots.items()
-        if not (isinstance(value, str) and Sentence(value).words in lexicon.pronoun)
+        if not (isinstance(value, str) and lexicon.points(value))
     }
 
 

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..context.gates import Gates
-from ..dialog.slots import SlotSpec
 from ..language.syntax import placeholders
+from ..reading.reply import Reply
+from ..reading.slots import SlotSpec
 
 if TYPE_CHECKING:
     from ..memory.conditions import Conditions
@@ -80,13 +81,13 @@ def plain_name(name: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Wording:
     """How an utterance fits an intent's words, before context is considered."""
 
     confidence: float
     slots: Mapping[str, str] = field(default_factory=dict)
-    leftover: tuple[str, ...] = ()
-    """Words that carry meaning and that the intent does not account for."""
+    leftover: tuple[int, ...] = ()
+    """The positions of the words that carry meaning and that the intent does not account for."""
     by_engine: float = 0.0
     """About what stock Adapt would score it."""
 
@@ -106,6 +107,9 @@ class Verdict:
     resumes: str | None = None
     """The key of the open form, or of the last request, that the utterance carries on."""
     by_engine: float = 0.0
+    leftover: tuple[int, ...] = ()
+    reply: Reply | None = None
+    """What an utterance that carries on says. It travels to the skill with the match."""
 
     @property
     def tier(self) -> Tier | None:

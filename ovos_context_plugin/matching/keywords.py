@@ -14,10 +14,11 @@ from ovos_adapt.entity_tagger import EntityTagger
 from ovos_adapt.parser import Parser
 from ovos_adapt.tools.text.trie import Trie
 
-from ..language.lexicon import Lexicon
+from ..language.lexicon import Cues
 from ..language.text import Sentence, Span, normalise
-from .coverage import is_answer, leftover, loose_confidence, means_otherwise
-from .intent import Intent, Reading
+from ..reading.listing import Listing, listing_of
+from .coverage import leftover, loose_confidence, means_otherwise
+from .intent import Intent, Wording
 
 MAX_PHRASE_LENGTH = 256  # Adapt's trie recurses once a character
 _PARSES = 20
@@ -30,6 +31,27 @@ class Vocabulary:
     phrases: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each keyword, what can be said and the value that it stands for."""
     patterns: dict[str, re.Pattern[str]] = field(default_factory=dict)
+    lists: dict[str, Listing] = field(default_factory=dict)
+    """The values in each slot's file, by the slot's name."""
+    _merged: dict[str, Listing] = field(default_factory=dict)
+
+    def add_phrases(self, keyword: str, values: Mapping[str, str]) -> None:
+        known = self.phrases.setdefault(keyword.lower(), {})
+        known |= {phrase: value for phrase, value in values.items() if phrase not in known}
+        self._merged = {k: v for k, v in self._merged.items() if k.lower() != keyword.lower()}
+
+    def set_list(self, name: str, listing: Listing) -> None:
+        self.lists[name] = listing
+        self._merged.pop(name, None)
+
+    def listing(self, name: str, lang: str) -> Listing | None:
+        """A slot's values: those in its file, and any that the skill registered as a keyword."""
+        if name not in self._merged:
+            listed = self.lists.get(name) or listing_of({}, lang)
+            keywords = self.phrases.get(name.lower(), {})
+            added = {k: v for k, v in keywords.items() if listed.value(k) is None}
+            self._merged[name] = listing_of({**listed.phrases, **added}, lang) if added else listed
+        return self._merged[name] if self._merged[name].phrases else None
 
     def has(self, keyword: str) -> bool:
         return keyword.lower() in self.phrases or bool(self.patterns_for({keyword.lower()}))
@@ -56,16 +78,25 @@ class Keywords:
         said = [*self._meanings, *(re.sub(r"\W", " ", each.pattern) for each in self._patterns)]
         return frozenset(" ".join(said).split())
 
-    def read(self, sentence: Sentence, lexicon: Lexicon) -> Iterator[Reading]:
+    @property
+    def phrases(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """If one keyword is all that must be said: its phrases, and the slot that each fills."""
+        groups = (*([name] for name in self._intent.required), *self._intent.one_of)
+        spoken = [group for group in groups if any(map(self._vocabulary.has, group))]
+        for name in spoken[0] if len(spoken) == 1 else ():
+            for phrase, value in self._vocabulary.phrases.get(name.lower(), {}).items():
+                yield phrase, {name: value}
+
+    def read(self, cues: Cues) -> Iterator[Wording]:
         """Each way to find keywords in the sentence. Required ones may still be missing."""
-        parses = self._parses(sentence)
+        parses = self._parses(cues.sentence)
         assigned = [(self._assign(tags), tags) for tags in parses]
         if any(name in found for found, _ in assigned for name in self._intent.excluded):
             return
         for found, tags in assigned:
             tagged = {at for tag in tags for at in _span(tag).positions}
-            if found and (reading := _score(found, tagged, sentence, lexicon)):
-                yield reading
+            if found and (wording := _score(found, tagged, cues)):
+                yield wording
 
     def _parses(self, sentence: Sentence) -> list[list[dict[str, Any]]]:
         if len(sentence.words) > 1 or self._patterns:
@@ -123,26 +154,23 @@ def _span(tag: dict[str, Any]) -> Span:
     return Span(tag["start_token"], tag["end_token"] + 1)
 
 
-def _score(
-    found: Mapping[str, _Found], tagged: set[int], sentence: Sentence, lexicon: Lexicon
-) -> Reading | None:
+def _score(found: Mapping[str, _Found], tagged: set[int], cues: Cues) -> Wording | None:
+    sentence = cues.sentence
     values = {name: each.value for name, each in found.items()}
     weights = {at: each.weight for each in found.values() for at in each.span.positions}
     covered = sum(len(sentence.words[at]) * weight for at, weight in weights.items())
     confidence = covered / sum(map(len, sentence.words))
     if confidence == 1:
-        return Reading(confidence, values, by_engine=confidence)
-    if means_otherwise(sentence, weights, lexicon):
+        return Wording(confidence, values, by_engine=confidence)
+    if means_otherwise(cues, weights):
         return None
-    rest = leftover(sentence, tagged, lexicon)
+    rest = leftover(cues, tagged)
     # Adapt's own measure counts the spaces around the keywords against them.
     as_adapt = (
         covered + sum(each.span.end - each.span.start - 1 for each in found.values())
     ) / len(sentence.text)
     confidence = max(as_adapt, loose_confidence(weights, len(rest)))
-    return Reading(
-        confidence, values, () if is_answer(sentence, weights, lexicon) else rest, as_adapt
-    )
+    return Wording(confidence, values, rest, as_adapt)
 
 
 class _Tokenizer:

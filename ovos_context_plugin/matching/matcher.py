@@ -1,39 +1,46 @@
 """Gate first, then match; and claim an utterance only when context changes the outcome."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from ..caching import unlocked_property
 from ..context.gates import LiveContext
-from ..dialog.requests import read_request, without_values
-from ..dialog.state import is_state_key
-from ..language.agreement import is_plain_answer
-from ..language.lexicon import lexicon
-from ..language.quantities import Quantities
+from ..forms.state import is_state_key
+from ..language.lexicon import Cues, lexicon
 from ..language.text import Sentence, closest_language, phrases
+from ..reading.reader import read_act
+from ..reading.reply import MAX_CHARACTERS, Act, Fit
+from ..reading.requests import CALENDAR, amount_words, names_a_day, read_request, without_values
 from .catalog import Catalog
+from .coverage import is_another_request
 from .filling import offered_keys, without_pronouns
-from .intent import PADDED, Intent, Reading, Tier, Verdict
+from .intent import PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
 from .resuming import form_verdict, fragment_verdicts
 from .templates import Templates
 
-MAX_WORDS = 50  # as in the stock engines
-MAX_CHARACTERS = 2000
+MAX_WORDS = 50  # as in the stock engines; only an open form hears more
+MAX_REQUEST = 2000
 MAX_TRANSCRIPTS = 10
 
 _NO_CONTEXT = LiveContext({})
 _Finder = Callable[[], Iterable[Intent]]
 
 
+def first_fitting(rounds: Sequence["Round"]) -> "Round":
+    """A later transcript counts only when the earlier ones fit nothing."""
+    fitting = (each for each in rounds if len(rounds) == 1 or each.fits_something)
+    return next(fitting, rounds[0])
+
+
 class Round:
-    """The matching of one utterance, in one language, against one context."""
+    """The matching of one transcript, in one language, against one context."""
 
     def __init__(
         self,
         catalog: Catalog,
-        utterances: Sequence[str],
+        utterance: str,
         lang: str,
         context: LiveContext,
         now: datetime,
@@ -43,33 +50,81 @@ class Round:
         self.catalog = catalog
         self.lang = lang
         self.context = context
-        self.lexicon = lexicon(lang)
-        self._now = now
+        self.now = now
         self._why_barred = why_barred
-        self._utterances = utterances
+        self._utterance = utterance
         self._judged: dict[tuple[Intent, LiveContext], Verdict | None] = {}
 
     @unlocked_property
-    def sentences(self) -> list[Sentence]:
-        short = [each for each in self._utterances[:MAX_TRANSCRIPTS] if len(each) <= MAX_CHARACTERS]
-        return [each for each in map(Sentence, short) if 0 < len(each.words) <= MAX_WORDS]
+    def sentence(self) -> Sentence:
+        """Cut off just past the limit, which is enough to refuse it."""
+        return Sentence(self._utterance[: MAX_CHARACTERS + 1])
+
+    @unlocked_property
+    def cues(self) -> Cues:
+        return lexicon(self.lang).cues(self.sentence)
+
+    @unlocked_property
+    def act(self) -> Act | None:
+        """What the utterance does as the reply to a yes-or-no question."""
+        return read_act(self.cues)
+
+    @unlocked_property
+    def _amounts(self) -> set[int]:
+        return amount_words(self.sentence, self.lang, self.now)
+
+    @property
+    def _is_short(self) -> bool:
+        return len(self._utterance) <= MAX_REQUEST and 0 < len(self.sentence.words) <= MAX_WORDS
+
+    @property
+    def fits_something(self) -> bool:
+        """A no fits even where no intent takes it, or a later "yes" would run in its place."""
+        if any(each.reply is None or each.reply.fit is not Fit.NONE for each in self.claims):
+            return True
+        return self._is_short and bool(self.rival or self.act)
 
     @unlocked_property
     def claims(self) -> list[Verdict]:
         """The matches that only this plugin can make, best first."""
         verdicts = (each for each in self._verdicts(self._open, self.context) if not each.refusal)
         claims = [each for each in verdicts if each.sources or not each.intent.with_engines]
-        claims += [each for each in self._resumptions if not each.refusal]
+        claims += [self._guarded(each, claims) for each in self._resumptions if not each.refusal]
         claims.sort(key=lambda verdict: verdict.rank, reverse=True)
-        if len(claims) > 1 and is_plain_answer(self.sentences[0].words, self.lexicon):
+        if len(claims) > 1 and self.act in (Act.AGREED, Act.REFUSED) and all(self.cues.of):
             # "Yes please" is for the newest question, even if an older one lists those very words.
             claims.sort(key=lambda each: (each.confidence < Tier.MEDIUM, -each.recency))
         return claims
 
+    def _guarded(self, claim: Verdict, others: list[Verdict]) -> Verdict:
+        """Free text goes before the engines, unless all of it is another request.
+
+        They would take "remind dad to turn off the lights" for its last four words.
+        """
+        if not _is_text(claim):
+            return claim
+        requests = [*others, *self._verdicts(self._engines_intents, _NO_CONTEXT)]
+        if any(self._is_whole(each) for each in requests if not each.refusal):
+            return claim
+        telling = [
+            word
+            for word, own in zip(self.sentence.words, self.cues.of, strict=True)
+            if "idle" not in own
+        ]
+        with self.catalog.lock:
+            is_contested = self.catalog.sharing_words(telling, self.lang, with_engines=True)
+        # Uncontested, it lets the high stages of plugins with no declared words go first.
+        return replace(claim, confidence=Tier.HIGH.value if is_contested or others else PADDED)
+
+    def _is_whole(self, request: Verdict) -> bool:
+        if request.leftover:
+            return self._amounts.issuperset(request.leftover)
+        return request.confidence >= Tier.MEDIUM
+
     @unlocked_property
     def rival(self) -> Verdict | None:
         """The best match that the stock engines can make on their own."""
-        return self._best_unaided(lambda: self._sharing_words(with_engines=True))
+        return self._best_unaided(self._engines_intents)
 
     def missed(self, tier: Tier) -> Verdict | None:
         """An exact match of a mixin skill's intent, which the engines should have made.
@@ -80,7 +135,7 @@ class Round:
         """
 
         def find() -> list[Intent]:
-            ours = (each for each in self._sharing_words(with_engines=True) if each.from_mixin)
+            ours = (each for each in self._engines_intents() if each.from_mixin)
             return [each for each in ours if each.templates or tier is Tier.LOW]
 
         best = self._best_unaided(find)
@@ -88,7 +143,7 @@ class Round:
 
     def winner(self, tier: Tier) -> Verdict | None:
         best = self.claims[0] if self.claims and self.claims[0].confidence >= tier else None
-        if best and best.confidence == 1:
+        if best and (best.confidence == 1 or (_is_text(best) and best.confidence >= PADDED)):
             return best
         if tier is not Tier.HIGH and (missed := self.missed(tier)):
             best = best if best and best.confidence >= missed.confidence else missed
@@ -110,11 +165,11 @@ class Round:
 
     @unlocked_property
     def _resumptions(self) -> list[Verdict]:
-        if not any(map(is_state_key, self.context.entries)):
+        if not any(map(is_state_key, self.context.entries)) or not self.sentence.words:
             return []
-        turn = self.catalog, self.sentences, self.lang, self.context, self._now
+        turn = self.catalog, self.sentence, self.lang, self.context, self.now
         with self.catalog.lock:
-            verdicts = [*form_verdict(*turn), *fragment_verdicts(*turn)]
+            verdicts = [*form_verdict(*turn), *(fragment_verdicts(*turn) if self._is_short else ())]
         return list(map(self._checked, verdicts))
 
     def _best_unaided(self, find: _Finder) -> Verdict | None:
@@ -129,12 +184,14 @@ class Round:
         ]
 
     def _all_in_reach(self) -> Iterable[Intent]:
-        sharing = self._sharing_words(with_engines=False) + self._sharing_words(with_engines=True)
+        sharing = self._sharing_words(with_engines=False) + self._engines_intents()
         return dict.fromkeys(self.catalog.opened_by(self.context) + sharing)
 
     def _sharing_words(self, *, with_engines: bool) -> list[Intent]:
-        words = {word for sentence in self.sentences for word in sentence.words}
-        return self.catalog.sharing_words(words, self.lang, with_engines=with_engines)
+        return self.catalog.sharing_words(self.sentence.words, self.lang, with_engines=with_engines)
+
+    def _engines_intents(self) -> list[Intent]:
+        return self._sharing_words(with_engines=True)
 
     def _has_its_keys(self, intent: Intent) -> bool:
         """A quick look at the keywords that only context can supply."""
@@ -154,54 +211,64 @@ class Round:
         return [verdict for key in keys if (verdict := self._judged[key])]
 
     def _best_verdict(self, intent: Intent, context: LiveContext) -> Verdict | None:
+        wordings = self._wordings(intent) if self._is_short else []
         verdicts = [
-            self._judge(intent, sentence, reading, context)
-            for sentence in self.sentences
-            for reading in self._readings(intent, sentence)
-            if reading.confidence >= Tier.LOW
+            self._judge(intent, each, context) for each in wordings if each.confidence >= Tier.LOW
         ]
         return max(verdicts, key=lambda each: (not each.refusal, each.confidence), default=None)
 
-    def _readings(self, intent: Intent, sentence: Sentence) -> Iterator[Reading]:
+    def _wordings(self, intent: Intent) -> list[Wording]:
+        """The ways in which the utterance fits the intent's words."""
         grammar = self.catalog.grammar(intent, self.lang)
         if isinstance(grammar, Keywords):
-            yield from grammar.read(sentence, self.lexicon)
-            return
-        exact = grammar.read(sentence, self.lexicon)
-        if exact:
-            yield exact
-        if exact is None or exact.confidence < PADDED:
-            if intent.slots and self._fits_around_values(intent, grammar, sentence):
-                yield Reading(PADDED)
-            lang = closest_language(self.lang, intent.templates) or ""
-            near = self.catalog.near.read(intent.name, lang, grammar.words, sentence, self.lexicon)
-            if near:
-                yield near
+            found = list(grammar.read(self.cues))
+        else:
+            found = self._by_templates(intent, grammar)
+        is_exact = any(each.confidence == 1 for each in found)
+        if is_exact or not self.catalog.is_gated(intent, self.lang):
+            return found
+        if answer := self.catalog.answer(intent, self.lang):
+            return answer.wordings(found, self.cues, self.act)
+        return [
+            each
+            for each in found
+            if not (each.leftover and is_another_request(self.cues, each.leftover, self._amounts))
+        ]
 
-    def _fits_around_values(self, intent: Intent, grammar: Templates, sentence: Sentence) -> bool:
+    def _by_templates(self, intent: Intent, grammar: Templates) -> list[Wording]:
+        exact = grammar.read(self.cues)
+        if exact and exact.confidence >= PADDED:
+            return [exact]
+        if intent.slots and self._fits_around_values(intent, grammar):
+            return [Wording(PADDED)]
+        lang = closest_language(self.lang, intent.templates) or ""
+        near = self.catalog.near.read(intent.name, lang, grammar.words, self.cues)
+        return [each for each in (exact, near) if each]
+
+    def _fits_around_values(self, intent: Intent, grammar: Templates) -> bool:
         """Whether "order a large pizza with ham" is "order a pizza" once its values are out."""
-        if not grammar.could_fit(sentence):
+        if not grammar.could_fit(self.sentence):
             return False
-        rest = without_values(sentence, self.catalog.slots(intent, self.lang), self._now)
-        readings = (grammar.read(each, self.lexicon) for each in rest)
-        return any(each and each.confidence >= PADDED and not each.slots for each in readings)
+        slots = self.catalog.slots(intent, self.lang)
+        rest = without_values(self.sentence, slots, self.now)
+        wordings = (grammar.read(slots.lexicon.cues(each)) for each in rest)
+        return any(each and each.confidence >= PADDED and not each.slots for each in wordings)
 
-    def _judge(
-        self, intent: Intent, sentence: Sentence, reading: Reading, context: LiveContext
-    ) -> Verdict:
-        named = without_pronouns(reading.slots, self.lexicon) if context.entries else reading.slots
-        sources = self._sources(intent, reading, named, context)
+    def _judge(self, intent: Intent, wording: Wording, context: LiveContext) -> Verdict:
+        said = wording.slots
+        named = without_pronouns(said, lexicon(self.lang)) if context.entries else said
+        sources = self._sources(intent, wording, named, context)
         remembered = {name: context.entries[key].value for name, key in sources.items()}
-        slots = {**reading.slots, **{k: v for k, v in remembered.items() if v is not None}}
+        slots = {**said, **{k: v for k, v in remembered.items() if v is not None}}
         refusal = (
-            self._why_blocked(intent, sentence)
+            self._why_blocked(intent)
             or intent.gates.why_closed(context)
-            or _why_incomplete(intent, {*slots, *sources}, reading, context)
+            or self._why_incomplete(intent, {*slots, *sources}, wording, context)
         )
         gate_keys = [key for gate in intent.gates.requires if (key := context.find(gate.key))]
         recency = context.newest([*gate_keys, *sources.values()])
-        found = intent, sentence.raw, reading.confidence, slots, sources, recency
-        return Verdict(*found, refusal, by_engine=reading.by_engine)
+        found = intent, self._utterance, wording.confidence, slots, sources, recency, refusal
+        return Verdict(*found, by_engine=wording.by_engine, leftover=wording.leftover)
 
     def _checked(self, verdict: Verdict) -> Verdict:
         refusal = None if verdict.refusal else self._why_barred(self._typed(verdict), self.lang)
@@ -216,11 +283,11 @@ class Round:
         said = {
             k: v for k, v in verdict.slots.items() if k in slots.specs and k not in verdict.sources
         }
-        typed = read_request(Sentence(verdict.utterance), said, slots, self._now).values
+        typed = read_request(self.sentence, said, slots, self.now).reply.values
         return replace(verdict, slots={**verdict.slots, **typed})
 
     def _sources(
-        self, intent: Intent, reading: Reading, named: Iterable[str], context: LiveContext
+        self, intent: Intent, wording: Wording, named: Iterable[str], context: LiveContext
     ) -> dict[str, str]:
         """The key that stands in for each slot or keyword that the utterance did not name."""
         unsaid = [name for name in intent.slot_names if name not in named]
@@ -230,7 +297,7 @@ class Round:
         sources = {
             name: key
             for name, key in offered_keys(unsaid, intent.skill_id, context).items()
-            if not (intent.from_mixin and self._may_replace(reading, context.entries[key].value))
+            if not (intent.from_mixin and self._may_replace(wording, context.entries[key].value))
         }
         if not intent.templates:
             vocabulary = self.catalog.vocabulary(intent.skill_id, self.lang)
@@ -240,27 +307,31 @@ class Round:
                     sources[name] = offers[0]
         return sources
 
-    def _may_replace(self, reading: Reading, remembered: object) -> bool:
+    def _may_replace(self, wording: Wording, remembered: object) -> bool:
         """Whether the unexplained words could be the value: "turn on the garage light"."""
-        if len(self.lexicon.when.positions(reading.leftover)) < len(reading.leftover):
-            return True
-        parser = Quantities(self.lang, self.lexicon, self._now)
-        return bool(reading.leftover and parser.read("date", str(remembered)[:64]))
+        if not wording.leftover:
+            return False
+        days = amount_words(self.sentence, self.lang, self.now, CALENDAR)
+        return not days.issuperset(wording.leftover) or names_a_day(remembered, self.lang, self.now)
 
-    def _why_blocked(self, intent: Intent, sentence: Sentence) -> str | None:
+    def _why_blocked(self, intent: Intent) -> str | None:
         blocked = intent.blocked.get(closest_language(self.lang, intent.blocked) or "", ())
-        for _, phrase in phrases(blocked).find(sentence.words) if blocked else ():
+        for _, phrase in phrases(blocked).find(self.sentence.words) if blocked else ():
             return f"blocked by the words {phrase!r}"
         return None
 
+    def _why_incomplete(
+        self, intent: Intent, filled: set[str], wording: Wording, context: LiveContext
+    ) -> str | None:
+        for group in (*([name] for name in intent.required), *intent.one_of):
+            if filled.isdisjoint(group):
+                reason = f"needs {' or '.join(group)}"
+                if wording.leftover and offered_keys(group, intent.skill_id, context):
+                    words = " ".join(self.sentence.words[at] for at in wording.leftover)
+                    reason += f", and context may not stand in for {words!r}"
+                return reason
+        return None
 
-def _why_incomplete(
-    intent: Intent, filled: set[str], reading: Reading, context: LiveContext
-) -> str | None:
-    for group in (*([name] for name in intent.required), *intent.one_of):
-        if filled.isdisjoint(group):
-            reason = f"needs {' or '.join(group)}"
-            if reading.leftover and offered_keys(group, intent.skill_id, context):
-                reason += f", and context may not stand in for {' '.join(reading.leftover)!r}"
-            return reason
-    return None
+
+def _is_text(verdict: Verdict) -> bool:
+    return verdict.reply is not None and verdict.reply.fit is Fit.TEXT

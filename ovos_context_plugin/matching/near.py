@@ -9,11 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..language.lexicon import Lexicon, lexicon
+from ..language.lexicon import Cues, Lexicon, lexicon
 from ..language.syntax import sample
 from ..language.text import Sentence
 from .coverage import leftover, loose_confidence, means_otherwise
-from .intent import PADDED, Reading, Tier
+from .intent import PADDED, Tier, Wording
 
 _SAMPLES_A_LINE = 50
 _SETTLE_SECONDS = 0.5
@@ -93,13 +93,11 @@ class NearMisses:
                 self._trainer.cancel()
         self.wait()
 
-    def read(
-        self, name: str, lang: str, known: Collection[str], sentence: Sentence, lexicon: Lexicon
-    ) -> Reading | None:
+    def read(self, name: str, lang: str, known: Collection[str], cues: Cues) -> Wording | None:
         """Padatious's reading, held to the words that the templates (`known`) share with it."""
-        model = self._models.get((name, lang))
+        model, sentence = self._models.get((name, lang)), cues.sentence
         shared = {at for at, word in enumerate(sentence.words) if word in known}
-        if model is None or shared <= lexicon.idle_positions(sentence.words):
+        if model is None or shared <= cues.positions("idle"):
             return None
         if not model.is_about(sentence):
             return None
@@ -108,13 +106,13 @@ class NearMisses:
             slot: span for slot, value in guess.matches.items() if (span := sentence.locate(value))
         }
         explained = shared.union(*(span.positions for span in places.values()))
-        if guess.conf < 0.5 or means_otherwise(sentence, explained, lexicon):
+        if guess.conf < 0.5 or means_otherwise(cues, explained):
             return None
-        rest = leftover(sentence, explained, lexicon)
+        rest = leftover(cues, explained)
         # A model of one intent is sure of too much, so unknown words must count against it.
         ceiling = PADDED if guess.conf >= 0.8 else Tier.LOW.value
         confidence = min(ceiling, loose_confidence(explained, len(rest)))
-        return Reading(
+        return Wording(
             confidence, {slot: sentence.as_said(span) for slot, span in places.items()}, rest
         )
 
@@ -149,8 +147,8 @@ class NearMisses:
 
 
 def _gist(text: str, lexicon: Lexicon) -> frozenset[str]:
-    words = tuple(word for word in text.split() if "{" not in word)
-    idle = lexicon.idle_positions(words)
+    sentence = Sentence(" ".join(word for word in text.split() if "{" not in word))
+    words, idle = sentence.words, lexicon.cues(sentence).positions("idle")
     return frozenset([word for at, word in enumerate(words) if at not in idle] or words)
 
 

@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ..language.lexicon import Lexicon
-from ..language.syntax import Choice, Placeholder, parse
+from ..language.lexicon import Cues, Lexicon
+from ..language.syntax import Choice, Placeholder, parse, sample
 from ..language.text import APOSTROPHES, PUNCTUATION, Sentence, Span
-from .coverage import is_answer, leftover, loose_confidence, means_otherwise
-from .intent import Reading, Tier
+from .coverage import leftover, loose_confidence, means_otherwise
+from .intent import Tier, Wording
 
 _LONGEST_PREAMBLE = 6
+_SAMPLES_A_LINE = 20
 
 # Sentences are matched as " word word ", so this stands for any run of spaces in a template.
 _GAP = "(?:(?<= )|[ ])"
@@ -68,8 +69,15 @@ def _fixed_words(choice: Choice) -> frozenset[str]:
 class Templates:
     """One intent's lines in one language."""
 
-    def __init__(self, lines: Sequence[str]) -> None:
+    def __init__(self, lines: Sequence[str], lexicon: Lexicon) -> None:
         self.lines = lines
+        self._lexicon = lexicon
+
+    @property
+    def phrases(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """Some of the sentences that have no slot, and so fill none."""
+        sentences = (each for line in self.lines for each in sample(line, _SAMPLES_A_LINE))
+        return ((each, {}) for each in sentences if "{" not in each)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -85,42 +93,39 @@ class Templates:
     def could_fit(self, sentence: Sentence) -> bool:
         return any(line.needs.issubset(sentence.words) for line in self._parsed)
 
-    def read(self, sentence: Sentence, lexicon: Lexicon) -> Reading | None:
+    def read(self, cues: Cues) -> Wording | None:
         """The exact match if there is one, or else a match of most of the sentence."""
+        sentence = cues.sentence
         said, whole = set(sentence.words), Span(0, len(sentence.words))
         lines = [line for line in self._parsed if line.needs <= said]
-        for span, is_complete in _spans(sentence, lexicon) if lines else ():
+        for span, is_complete in _spans(sentence, self._lexicon) if lines else ():
             # A slot would have to guess where to end in an opening that other words follow.
             usable = lines if is_complete else [line for line in lines if not line.has_slots]
-            slots = _best(usable, sentence, span, lexicon)
+            slots = _best(usable, cues, span)
             if slots is None:
                 continue
             values = {name: sentence.as_said(place) for name, place in slots.items()}
             captured = sum(len(place.positions) for place in slots.values())
-            if slots and captured == lexicon.without_courtesy(sentence, span).end - span.start:
+            if slots and captured == cues.without_courtesy(span).end - span.start:
                 # A bare {slot} fits anything, so every other skill gets its chance first.
-                return Reading(Tier.LOW.value, values)
+                return Wording(Tier.LOW.value, values)
             if span == whole:
-                return Reading(1 - 0.04 * captured / whole.end, values)
-            if not means_otherwise(sentence, span.positions, lexicon):
-                rest = leftover(sentence, span.positions, lexicon)
-                confidence = loose_confidence(span.positions, len(rest))
-                answer = is_answer(sentence, span.positions, lexicon)
-                return Reading(confidence, values, () if answer else rest)
+                return Wording(1 - 0.04 * captured / whole.end, values)
+            if not means_otherwise(cues, span.positions):
+                rest = leftover(cues, span.positions)
+                return Wording(loose_confidence(span.positions, len(rest)), values, rest)
         return None
 
 
-def _best(
-    lines: list[Line], sentence: Sentence, span: Span, lexicon: Lexicon
-) -> dict[str, Span] | None:
+def _best(lines: list[Line], cues: Cues, span: Span) -> dict[str, Span] | None:
     """The slots of the line that spells out the most words."""
-    words = sentence.words[span.start : span.end]
+    words = cues.sentence.words[span.start : span.end]
     found = [slots for line in lines if (slots := line.match(words)) is not None]
     if not found:
         return None
     best = min(found, key=lambda slots: sum(len(place.positions) for place in slots.values()))
     return {
-        name: lexicon.without_courtesy(sentence, Span(start + span.start, end + span.start))
+        name: cues.without_courtesy(Span(start + span.start, end + span.start))
         for name, (start, end) in best.items()
     }
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from jinja2 import pass_context
 
-from ..language.quantities import spoken_moment, spoken_number
+from ..language.speaking import spoken_moment, spoken_number
 
 LOCALE = "$locale"
 """Where filters find the conversation's language and time. No reference can spell this."""

@@ -13,7 +13,7 @@ from typing import Any
 from jinja2 import TemplateError, nodes
 from jinja2.sandbox import SandboxedEnvironment
 
-from ..language.quantities import spoken_moment
+from ..language.speaking import spoken_moment
 from .filters import FILTERS, LOCALE, as_text
 
 STORES = (

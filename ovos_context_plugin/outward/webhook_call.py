@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 from uuid import uuid4
 
-from ..dialog.slots import as_json
 from ..memory.references import REFERENCE, Lookup, Scope, reference, render
+from ..reading.slots import as_json
 from .transport import Reply, prepare, send
 from .webhooks import Webhook, hiding_keys, sources_in
 

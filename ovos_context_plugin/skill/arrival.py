@@ -6,12 +6,13 @@ from datetime import datetime
 from typing import Any
 
 from ..context.gates import LiveContext
-from ..dialog.requests import in_kind, read_request
 from ..language.text import Sentence
 from ..matching.catalog import Catalog
 from ..matching.filling import offered_keys
 from ..matching.intent import PADDED, Intent
 from ..matching.templates import Templates
+from ..reading.reply import Reply
+from ..reading.requests import read_request, read_stored
 
 
 @dataclass
@@ -19,6 +20,8 @@ class Filled:
     values: dict[str, Any] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
     """Where each value came from that the utterance did not give."""
+    reply: Reply = field(default_factory=Reply)
+    """What the utterance itself said."""
     still_open: list[str] = field(default_factory=list)
     """The empty slots that memory may fill without standing in for something that was said."""
 
@@ -44,7 +47,10 @@ class Arrival:
         caught = self._caught(sentence, data, from_context)
         texts = {k: v for k, v in caught.items() if k in specs and isinstance(v, str)}
         request = read_request(sentence, texts, self.slots, self._now)
-        filled = Filled({k: v for k, v in caught.items() if k not in texts} | request.values)
+        filled = Filled(
+            {k: v for k, v in caught.items() if k not in texts} | dict(request.reply.values)
+        )
+        filled.reply = request.reply
         pointing = [name for name, value in caught.items() if self._points(name, value)]
         for name in pointing:
             filled.values.pop(name, None)
@@ -67,7 +73,7 @@ class Arrival:
         for name, key in offered_keys(names, self._intent.skill_id, context).items():
             value = context.entries[key].value
             if name in self.slots.specs:
-                value = in_kind(value, name, self.slots, self._now)
+                value = read_stored(value, name, self.slots, self._now)
             if value is not None:
                 filled.values[name], filled.sources[name] = value, key
 
@@ -77,9 +83,9 @@ class Arrival:
         """What the utterance itself gave each slot."""
         if isinstance(self._grammar, Templates):
             # The engines differ in letter case and in where they end a slot.
-            reading = self._grammar.read(sentence, self.slots.lexicon)
-            if reading and reading.confidence >= PADDED:
-                return dict(reading.slots)
+            wording = self._grammar.read(self.slots.lexicon.cues(sentence))
+            if wording and wording.confidence >= PADDED:
+                return dict(wording.slots)
         names = [name for name in self._intent.slot_names if data.get(name) not in (None, "")]
         caught = {name: data[name] for name in names if name not in (from_context or ())}
         unsaid = [name for name, value in caught.items() if not sentence.locate(str(value))]
@@ -91,7 +97,7 @@ class Arrival:
 
     def _points(self, name: str, value: object) -> bool:
         is_keyword = not self._intent.templates and name.lower() in self._vocabulary.phrases
-        return not is_keyword and Sentence(str(value)).words in self.slots.lexicon.pronoun
+        return not is_keyword and self.slots.lexicon.points(str(value))
 
 
 def _as_transcribed(data: dict[str, Any]) -> Sentence:

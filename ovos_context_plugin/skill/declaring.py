@@ -1,11 +1,11 @@
 """Turn what an author declared, and the skill's files, into the declaration the plugin reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..bridge import stack
-from ..dialog.slots import trailing_slots
 from ..matching.declaration import intent_from, texts
+from ..reading.slots import trailing_slots
 from .decorators import IntentRules
 from .resources import Resources
 from .slot import Slot
@@ -36,6 +36,13 @@ def declare(skill: Any, name: str, rules: IntentRules) -> dict[str, Any]:
         if (rules.follow_up or name in trailing) and all(name != slot.name for slot in slots)
     ]
     return declaration
+
+
+def listed_values(skill: Any, name: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each language, with the values in the slot's file."""
+    for lang in skill.native_langs:
+        files = Resources(skill, lang)
+        yield lang, files.synonyms(f"{name}.entity") or files.synonyms(f"{name}.voc")
 
 
 def _grammar(rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:
@@ -87,10 +94,6 @@ def _slot(slot: Slot, by_lang: _ByLang) -> dict[str, Any]:
         "is_required": slot.prompt is not None,
         "needs_confirming": slot.confirm is not None,
         "allow_any": bool(slot.allow_any),
-        "values": {
-            lang: files.synonyms(f"{slot.name}.entity") or files.synonyms(f"{slot.name}.voc")
-            for lang, files in by_lang.items()
-        },
         "labels": {
             lang: list(files.synonyms(f"{slot.name}_name.voc")) for lang, files in by_lang.items()
         },

@@ -13,7 +13,8 @@ from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from
 from ..matching.intent import plain_name
 from ..matching.keywords import Vocabulary
-from .declaring import declare
+from ..reading.listing import listing_of
+from .declaring import declare, listed_values
 from .decorators import IntentRules
 from .engines import Engines
 from .link import Link
@@ -73,6 +74,8 @@ class Registry:
     def add(self, name: str, rules: IntentRules, handler: Callable[..., Any] | None) -> None:
         declaration = declare(self._skill, name, rules)
         intent = intent_from(declaration)
+        for slot in (*intent.slots, *intent.implied_slots):
+            self._add_list(slot.name)
         with self._lock:
             if known := self.intents.get(plain_name(name)):
                 self._disable(known)
@@ -80,6 +83,17 @@ class Registry:
             handler = handler or (known.handler if known else None)
             registered = self.intents[plain_name(name)] = Registered(rules, declaration, handler)
             self._enable(registered)
+
+    def _add_list(self, name: str) -> None:
+        """A list belongs to the skill, and is sent once however many intents share it."""
+        skill_id = self._skill.skill_id
+        for lang, values in listed_values(self._skill, name):
+            known = self.vocabularies.get(lang, Vocabulary()).lists.get(name)
+            if values != (known.phrases if known else {}):
+                listing = listing_of(values, lang)
+                with self._lock:
+                    self._catalog.set_list(skill_id, lang, name, listing)
+                    self._update([], lists=[(lang, name, values)])
 
     def enable(self, name: str) -> bool:
         return self._switch(name, self._enable)
@@ -113,6 +127,11 @@ class Registry:
                 (lang, keyword, dict(values))
                 for lang, words in vocabularies
                 for keyword, values in list(words.phrases.items())
+            ],
+            lists=[
+                (lang, name, listing.phrases)
+                for lang, words in vocabularies
+                for name, listing in list(words.lists.items())
             ],
             patterns=[
                 (lang, each) for lang, words in vocabularies for each in list(words.patterns)

@@ -8,9 +8,8 @@ from typing import Any
 from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
-from ..dialog.form import Form
-from ..dialog.slots import ANY, Slots, as_json
-from ..language.text import Sentence
+from ..forms.form import Form
+from ..reading.slots import ANY, TEXTS, Slots, as_json
 from ..storage.base import StorageError
 from .slot import Slot
 
@@ -20,7 +19,7 @@ _REVIVE: dict[str | None, Any] = {
     "duration": lambda seconds: timedelta(seconds=seconds),
 }
 _KINDS: dict[str | None, tuple[type, ...]] = {
-    None: (str,),
+    **dict.fromkeys((None, *TEXTS), (str,)),
     "number": (int, float),
     "yesno": (bool,),
 }
@@ -48,12 +47,12 @@ def _revived(stored: Any, slot: Slot, slots: Slots) -> Any:
         return stored
     if slot.type in _REVIVE:
         return _REVIVE[slot.type](stored)
-    if slot.type is None and slot.validate:
+    if slot.type in (None, *TEXTS) and slot.validate:
         return stored
     if type(stored) not in _KINDS[slot.type]:
         raise TypeError
     if slot.type is None and slot.prompt and (listing := slots.listings.get(slot.name)):
-        if (value := listing.values.get(Sentence(stored).words)) is None:
+        if (value := listing.value(stored)) is None:
             raise ValueError
         return value
     return stored

@@ -14,14 +14,12 @@ from ..bridge import stack, topics
 from ..bridge.tracing import with_sources
 from ..context.entry import Entry
 from ..context.keys import name_of
-from ..dialog.form import Form, Reply, Rules, Step, advance
-from ..dialog.fragments import read_fragment
-from ..dialog.replies import POINTER, read_reply
-from ..dialog.state import FORM, LAST, decode, encode, state_key
-from ..language.text import Sentence
+from ..forms.form import Form, Rules, Step, advance
+from ..forms.state import FORM, LAST, decode, decode_reply, encode, state_key
 from ..matching.catalog import Catalog
 from ..matching.intent import Intent, plain_name
 from ..memory.conditions import intent_store
+from ..reading.reply import Reply
 from .arrival import Arrival, Filled
 from .binding import serving
 from .decorators import IntentRules
@@ -63,7 +61,7 @@ class _Turn:
             catalog, intent, self._lang, self._now, lambda names: skill._read(message, names)
         )
         self._rules = Rules(self._arrival.slots.specs, intent.needs_confirming, self._validate)
-        self._prompts = Prompts(skill, rules)
+        self._prompts = Prompts(skill, rules, self._arrival.slots, self._now)
         self._sources: dict[str, str] = {}
 
     def take(self, note: dict[str, Any] | None) -> Message | None:
@@ -97,22 +95,22 @@ class _Turn:
         if not isinstance(data.get("utterance"), str):
             names = (*self._intent.slot_names, *self._slots)
             return Form(), Reply({name: data[name] for name in names if name in data})
-        sentence, earlier = Sentence(data["utterance"]), decode((note or {}).get("state"))
+        earlier = decode((note or {}).get("state"))
         if earlier is None or note is None:
             filled = self._arrival.fill(data, note and note["sources"])
             unfilled = [self._slots[name] for name in filled.still_open if name in self._slots]
             remembered = recall(self._skill, unfilled, self._arrival.slots, self._message)
             self._sources = filled.sources | {name: f"user.{name}" for name in remembered}
-            return Form(remembered, tuple(remembered)), Reply(filled.values)
+            # Only a form can ask about a doubt.
+            doubts = {k: v for k, v in filled.reply.doubts.items() if k in self._slots}
+            reply = replace(filled.reply, values=filled.values, doubts=doubts)
+            return Form(remembered, tuple(remembered)), reply
+        reply = decode_reply(note["reply"])
         if FORM in note["resumes"]:
-            reply, _ = read_reply(sentence, earlier, self._arrival.slots, self._now)
-            filled = Filled({k: v for k, v in reply.values.items() if v is not POINTER})
-            self._arrival.remember([k for k in reply.values if k not in filled.values], filled)
+            filled = Filled(dict(reply.values))
+            self._arrival.remember(list(reply.pointed), filled)
             reply, self._sources = replace(reply, values=filled.values), filled.sources
         else:
-            with self._catalog.lock:
-                slots = self._catalog.slots(self._intent, self._lang, for_fragments=True)
-            reply = Reply(read_fragment(sentence, earlier.values, slots, self._now)[0])
             earlier = Form(earlier.values, earlier.confirmed)
         self._sources |= dict.fromkeys(earlier.values.keys() - reply.values.keys(), "earlier")
         return earlier, reply

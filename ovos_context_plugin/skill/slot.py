@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from inspect import Parameter, signature
 from typing import Any, ClassVar
 
-from ..dialog.form import Reject
-from ..dialog.slots import ANY
+from ..forms.form import Reject
+from ..reading.slots import ANY
 
 
 @dataclass(frozen=True)

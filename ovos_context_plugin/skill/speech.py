@@ -9,8 +9,8 @@ from ovos_bus_client.message import Message
 from ovos_utils.dialog import MustacheDialogRenderer
 
 from ..bridge import stack
-from ..dialog.slots import as_json
 from ..memory.references import REFERENCE, STORES, Scope, render
+from ..reading.slots import as_json
 from .attributes import AttributeMethods
 from .binding import current_message
 from .faults import blaming

@@ -3,14 +3,14 @@ from datetime import date, datetime, time, timedelta
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-from ovos_context_plugin.dialog.form import MAX_MISSES, Form, Reject, Reply, Rules, Step, advance
 from ovos_context_plugin.dialog.fragments import read_fragment
 from ovos_context_plugin.dialog.replies import POINTER, read_reply
 from ovos_context_plugin.dialog.requests import read_request
-from ovos_context_plugin.dialog.slots import Slots, SlotSpec
-from ovos_context_plugin.dialog.state import decode, encode
+
+from ovos_context_plugin.forms.form import MAX_MISSES, Form, Reject, Reply, Rules, Step, advance
+from ovos_context_plugin.forms.state import decode, encode
 from ovos_context_plugin.language.text import Sentence
+from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
 NOW = datetime(2026, 3, 4, 13, 30)  # a Wednesday
 TOMORROW = date(2026, 3, 5)

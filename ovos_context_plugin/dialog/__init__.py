@@ -1,1 +1,0 @@
-"""Forms and follow-ups, as functions of state and utterance. No bus and no sessions here."""

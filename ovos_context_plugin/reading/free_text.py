@@ -1,0 +1,197 @@
+"""Find where a free text begins and ends. It has no list, so only its neighbours can tell."""
+
+from collections.abc import Collection, Sequence
+
+from ..language.lexicon import Cues, any_of
+from ..language.text import Span
+from .clauses import Mood
+from .proposing import Candidate
+from .reply import Focus, Wanted
+from .resolving import Heard, resolve
+from .slots import Slots
+from .tagging import Tags
+
+LONGEST_NAME = 4
+"""Text that nobody asked for is taken only if it is this short."""
+
+_MOMENTS = ("date", "time", "duration")
+_LINKS = any_of("link", "article", "determiner", "and")
+_LEAD_IN = any_of("polite", "filler", "yes", "okay", "correction")
+
+
+def trimmed(
+    room: Span, candidates: Sequence[Candidate], tags: Tags, slots: Slots, focus: Focus
+) -> Span | None:
+    """`room` less the values at its edges: those a template expects, a day, "for two people"."""
+    cues, (start, end) = tags.cues, room
+    outside = set(range(len(cues.of))) - set(room.positions)
+    heard = resolve(candidates, tags, slots, focus, outside)
+    counted = {
+        each.slot
+        for each in candidates
+        if each.cover.end > each.mention.span.end and "link" in cues.at(each.cover.start - 1)
+    }
+    edges = sorted(
+        span
+        for name, span in heard.places.items()
+        if name in focus.places
+        or (span.start > start + 1 and name in counted)
+        or (span.start > start and _may_trail(name, slots) and name not in focus.filled)
+    )
+    for span in edges:
+        start = span.end if span.start == start else start
+    for span in reversed(edges):
+        if span.end >= end > span.start:
+            end = span.start
+            while end > start and cues.of[end - 1] & _LINKS:
+                end -= 1
+    return Span(start, end) if start < end else None
+
+
+def _may_trail(name: str, slots: Slots) -> bool:
+    return name in slots.trailing or slots.specs[name].type in _MOMENTS
+
+
+def as_name(room: Span, cues: Cues, slots: Slots) -> Span | None:
+    """A name without its lead-in, "it's under the name", or the clauses that follow it."""
+    sentence, start = cues.sentence, room.start
+    ends = {span.start: span.end for span, _ in slots.lexicon.introductions.find(sentence.words)}
+    while start < room.end and (
+        start in ends or cues.of[start] & _LEAD_IN or _is_lone_no(start, cues)
+    ):
+        start = ends.get(start) or cues.phrase_at(start).end
+    end = next((at for at in range(start + 1, room.end) if _ends_name(at, cues)), room.end)
+    return Span(start, end) if start < end else None
+
+
+def _is_lone_no(at: int, cues: Cues) -> bool:
+    return "no" in cues.of[at] and at + 1 < len(cues.of)
+
+
+def _ends_name(at: int, cues: Cues) -> bool:
+    """A comma may stand inside a name, "Lee, Sam", but not before small talk."""
+    own = cues.of[at]
+    return "courtesy" in own or (at in cues.sentence.marks and bool(own & _LEAD_IN))
+
+
+def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
+    """Whether the words may be about the question, and no answer to it."""
+    cues = tags.cues.of[text.start : text.end]
+    is_question = any(
+        clause.mood in (Mood.QUESTION, Mood.INQUIRY) and clause.start == text.start
+        for clause in tags.clauses
+    )
+    if slots.specs[name].type == "name":
+        is_phrase = any(
+            each & any_of("negation", "wish", "question", "pronoun", "correction", "no")
+            for each in cues
+        )
+        return is_question or is_phrase or len(cues) > LONGEST_NAME or (all(cues) and len(cues) > 1)
+    opening = next((each for each in cues if not each & any_of("polite", "filler")), cues[0])
+    is_about_talk = opening & any_of("unsure", "cancel", "repeat", "hesitation")
+    gives_up = "cancel" in cues[-1] and any(
+        at in tags.cues.sentence.marks or len(tags.cues.phrase_at(at).positions) > 1
+        for at in [tags.cues.phrase_at(text.end - 1).start]
+    )
+    is_stance = any(
+        each
+        & any_of(
+            "no",
+            "negation",
+            "refusal",
+            "later",
+            "approval",
+            "consent",
+            "indifferent",
+            "hedge",
+            "unsure",
+        )
+        for each in cues
+    )
+    return is_question or bool(is_about_talk) or gives_up or (all(cues) and is_stance)
+
+
+def texts_in_reply(
+    unknown: list[int], heard: Heard, tags: Tags, slots: Slots, focus: Focus
+) -> dict[str, Span]:
+    """The free-text slots that a reply gives, each with the words that it may take."""
+    cues = tags.cues
+    end = cues.without_courtesy(Span(0, len(cues.of))).end
+    asked = focus.asked if focus.wanted is Wanted.VALUE and focus.asked in slots.free else None
+    if unknown:
+        if lead := _announced(unknown[0], heard, tags, slots, focus):
+            return _split(cues, Span(lead[1], end), lead[0], focus.filled, slots)
+        if asked is None:
+            return _corrected(Span(unknown[0], unknown[-1] + 1), heard, tags, slots, focus)
+    start = next((at for at in range(end) if "filler" not in cues.of[at]), 0)
+    return {asked: Span(start, end)} if asked else {}
+
+
+def _is_correction(cues: Cues, focus: Focus) -> bool:
+    is_refusal = "no" in cues.at(0) or focus.wanted is Wanted.CHANGE
+    return is_refusal or "correction" in cues.said or "change" in cues.said
+
+
+def _announced(
+    first_unknown: int, heard: Heard, tags: Tags, slots: Slots, focus: Focus
+) -> tuple[str, int] | None:
+    """The slot that the opening words announce, and where its text starts."""
+    cues, words = tags.cues, tags.cues.sentence.words
+    for span, names in tags.labels:
+        is_linked = 0 < span.start < span.end < first_unknown and cues.of[span.end] & any_of(
+            "grammar", "link"
+        )
+        if is_linked and names[0] in slots.free:  # "change the name to", "my name is"
+            return names[0], span.end + 1
+    # "Three with ham" has a lead. "Sorry, I have to work" only seems to.
+    for at in range(first_unknown):
+        for name in slots.leads.get(words[at], ()):
+            if name in slots.free and (name not in focus.filled or _is_correction(cues, focus)):
+                return name, at + 1
+        is_small = cues.of[at] & any_of("grammar", "link", "wish") and "change" not in cues.of[at]
+        if is_small and at not in heard.explained and words[at] not in slots.own_words:
+            break
+    return None
+
+
+def _split(
+    cues: Cues, room: Span, name: str, filled: Collection[str], slots: Slots
+) -> dict[str, Span]:
+    """Divide "the station to the airport" at the lead of a slot that is still empty."""
+    for at in range(room.start + 1, room.end - 1):
+        for other in slots.leads.get(cues.sentence.words[at], ()):
+            if other in slots.free and other != name and other not in filled:
+                rest = _split(cues, Span(at + 1, room.end), other, [*filled, name], slots)
+                return {name: Span(room.start, at), **rest}
+    return {name: room} if room.positions else {}
+
+
+def _corrected(text: Span, heard: Heard, tags: Tags, slots: Slots, focus: Focus) -> dict[str, Span]:
+    """Unknown words in a correction go to the one free text that they could replace."""
+    cues = tags.cues
+    names = [name for name in slots.free if name in focus.filled or name == focus.asked]
+    if focus.wanted is Wanted.APPROVAL and focus.asked:
+        names = [name for name in names if name == focus.asked]
+    # Nothing may check a change made in mid-form, so that takes a whole phrase: "make it".
+    is_outright = bool(cues.at(text.start - 1) & any_of("change", "correction")) and (
+        len(cues.phrase_at(text.start - 1).positions) > 1
+    )
+    is_meant = is_outright or (focus.wanted is not Wanted.VALUE and _is_correction(cues, focus))
+    is_name = is_meant and len(names) == 1 and not heard.places and could_be_name(text, tags)
+    return {names[0]: text} if is_name else {}
+
+
+def could_be_name(text: Span, tags: Tags) -> bool:
+    """Whether `text` is a short noun phrase, and not part of a request or a question."""
+    cues = tags.cues.of[text.start : text.end]
+    is_asked = any(
+        clause.start <= text.start < clause.end and clause.mood in (Mood.QUESTION, Mood.INQUIRY)
+        for clause in tags.clauses
+    )
+    is_denied = any(
+        "negation" in each and "no" not in each
+        for each in tags.cues.of[: text.end][-LONGEST_NAME - 2 :]
+    )
+    if is_asked or is_denied or len(cues) > LONGEST_NAME:
+        return False
+    return not any(cues) or tags.cues.sentence.as_said(text)[0].isupper()

@@ -1,0 +1,142 @@
+"""A slot's listed values, indexed once. Its size does not slow a look-up."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
+from string import ascii_lowercase
+from weakref import WeakValueDictionary
+
+from ..language.lexicon import lexicon
+from ..language.text import Sentence, normalise
+from .amounts import find_amounts
+from .amounts.vocabulary import vocabulary
+
+SHORTEST_NEAR = 4
+"""Below this many letters, one slip makes another word."""
+_LONGEST_NEAR = 24
+_MOST_HOLDERS = 20
+"""A word that is in more values than this singles none of them out."""
+
+_ANY_TIME = datetime(2000, 1, 1)
+_JOINTS = re.compile(r"(?<!\d)[-_./]|[-_./](?!\d)|[#\u0300-\u036f]")
+
+
+class Listing:
+    """What can be said for a slot, and the value that each phrase stands for."""
+
+    def __init__(self, phrases: Mapping[str, str], lang: str) -> None:
+        self.phrases = phrases
+        self.longest = 0
+        """The most words that a phrase has."""
+        self._values: dict[str, str] = {}
+        self._texts: dict[str, str] = {}
+        self._holders: dict[str, tuple[str, ...]] = {}
+        for phrase, value in phrases.items():
+            sentence = Sentence(phrase)
+            text = phrase if sentence.text == phrase else sentence.text  # one copy in memory
+            if text and text not in self._values:
+                self._add(text, spelling_keys(sentence, lang), value)
+
+    def _add(self, text: str, keys: Sequence[str], value: str) -> None:
+        self._values[text] = value
+        key = "".join(keys)
+        self._texts.setdefault(text if key == text else key, text)
+        self.longest = max(self.longest, len(keys))
+        for word in keys if len(keys) > 1 else ():
+            holders = self._holders.get(word, ())
+            if len(holders) <= _MOST_HOLDERS and not word.isdigit():
+                self._holders[word] = (*holders, text)
+
+    @property
+    def is_short(self) -> bool:
+        """Whether a word of it is unlikely to be said by chance."""
+        return len(self._values) <= _MOST_HOLDERS
+
+    def value(self, text: str) -> str | None:
+        """The value of a phrase, whatever its case and punctuation."""
+        return self._values.get(text) or self._values.get(normalise(text))
+
+    def find(self, runs: Mapping[str, object], keys: Mapping[str, object]) -> dict[str, str]:
+        """Those of `runs` that are listed phrases, and of `keys` that spell one; with the phrase."""
+        found = {key: self._texts[key] for key in keys if key in self._texts}
+        return found | {text: text for text in runs if text in self._values}
+
+    def holding(self, keys: Sequence[str]) -> list[str]:
+        """The phrases that have all these words, unless there are too many to ask about."""
+        rarest = min((self._holders.get(key, ()) for key in keys), key=len)
+        others = [self._holders.get(key, ()) for key in keys]
+        if len(rarest) > _MOST_HOLDERS:
+            return []
+        return [
+            text
+            for text in rarest
+            if all(text in each or len(each) > _MOST_HOLDERS for each in others)
+        ]
+
+    def is_common(self, key: str) -> bool:
+        """Whether several values have this word, as speakers have "speaker"."""
+        return len({self._values[text] for text in self._holders.get(key, ())}) > 1
+
+    def near(self, key: str) -> list[str]:
+        """The phrases that are one letter away."""
+        if not (SHORTEST_NEAR <= len(key) <= _LONGEST_NEAR and key.isalpha()):
+            return []
+        slips = sorted(self._texts.keys() & _slips(key))
+        return [self._texts[each] for each in slips if len(each) >= SHORTEST_NEAR]
+
+
+def _slips(word: str) -> set[str]:
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    slips = {head + tail[1:] for head, tail in cuts}
+    slips |= {head + tail[1::-1] + tail[2:] for head, tail in cuts}
+    cuts += [(head, tail[1:]) for head, tail in cuts]
+    return slips | {head + letter + tail for head, tail in cuts for letter in ascii_lowercase}
+
+
+def spelling_keys(sentence: Sentence, lang: str) -> list[str]:
+    """Each word without what a recogniser may write either way.
+
+    Joined, the keys of "R and B hits" are those of "R&B Hits", and "coast two" is "Coast 2".
+    """
+    numbers = _number_words(lang)
+    keys = [
+        word if word.isascii() and word.isalnum() else _bare(word, lang) for word in sentence.words
+    ]
+    spelt_out = [at for at, key in enumerate(keys) if key in numbers]
+    for at in spelt_out:
+        keys[at] = numbers[keys[at]]
+    for kind, (start, end), values, *_ in (
+        find_amounts(sentence, lang, _ANY_TIME) if len(spelt_out) > 1 else ()
+    ):
+        if kind == "number" and values and start in spelt_out:
+            keys[start:end] = [str(values[0]), *[""] * (end - start - 1)]
+    return keys
+
+
+@lru_cache(maxsize=64)
+def _number_words(lang: str) -> dict[str, str]:
+    terms = vocabulary(lang).terms.items()
+    return {
+        words[0]: str(term.tags["whole"])
+        for words, term in terms
+        if len(words) == 1 and "whole" in term.tags
+    }
+
+
+def _bare(word: str, lang: str) -> str:
+    spelt = word.replace("&", lexicon(lang).first("and") or "&").casefold()
+    return _JOINTS.sub("", unicodedata.normalize("NFKD", spelt))
+
+
+_SHARED: WeakValueDictionary[tuple[str, int], Listing] = WeakValueDictionary()
+
+
+def listing_of(phrases: Mapping[str, str], lang: str) -> Listing:
+    """One index for each list, however many intents, skills or catalogs of this process use it."""
+    identity = lang, hash(tuple(phrases.items()))
+    known = _SHARED.get(identity)
+    if known is None or known.phrases != phrases:
+        known = _SHARED[identity] = Listing(phrases, lang)
+    return known

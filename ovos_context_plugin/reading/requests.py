@@ -1,0 +1,201 @@
+"""Read an intent's slots from the utterance that started it, or from a follow-up fragment."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Any
+
+from ..language.lexicon import any_of
+from ..language.text import Sentence, Span, stretches
+from .amounts import Clarity, find_amounts
+from .free_text import could_be_name
+from .reader import Reading, read_act
+from .reply import Act, Fit, Focus, Reply
+from .resolving import Heard
+from .slots import AMOUNTS, Slots
+
+CALENDAR = ("date", "time", "daypart")
+
+_LONGEST_STORED = 256
+_LEADING = any_of("link", "article", "determiner", "connector", "only", "from", "to")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    reply: Reply
+    open_to_context: list[str]
+    """The slots that context may fill without standing in for something that was said."""
+
+
+def read_request(
+    sentence: Sentence, caught: Mapping[str, str], slots: Slots, now: datetime
+) -> Request:
+    """`caught` is the text that a template or an engine took for each slot."""
+    places = {name: span for name, text in caught.items() if (span := sentence.locate(text))}
+    pointing = [name for name in places if slots.lexicon.points(caught[name])]
+    places = {name: span for name, span in places.items() if name not in pointing}
+    reading = Reading(sentence, slots, Focus(places=places, is_request=True), now)
+    texts = _free_texts(reading)
+    heard = reading.heard({at for span in texts.values() for at in span.positions})
+    values = heard.values | {name: sentence.as_said(span) for name, span in texts.items()}
+    leftover = set(reading.leftover(heard))
+    for name, span in places.items():
+        spec, said = slots.specs[name], sentence.as_said(span)
+        is_unlisted = name in heard.doubts or not leftover.isdisjoint(span.positions)
+        if spec.type == "yesno":
+            answer = _yes_or_no(Sentence(said), slots)
+            values |= {} if answer is None else {name: answer}
+        elif is_unlisted and not (spec.is_required or spec.type or name in dict(heard.rejected)):
+            values[name] = said  # it cannot be asked for, so the handler decides
+    doubts = {name: options for name, options in heard.doubts.items() if name not in values}
+    spoken_of = {*values, *heard.places, *dict(heard.rejected), *places}
+    return Request(
+        Reply(values, doubts, heard.presumed, daypart=heard.daypart),
+        [
+            name
+            for name in slots.specs
+            if name not in spoken_of and (name in pointing or not leftover)
+        ],
+    )
+
+
+def _yes_or_no(sentence: Sentence, slots: Slots) -> bool | None:
+    act = read_act(slots.lexicon.cues(sentence))
+    return act is Act.AGREED if act in (Act.AGREED, Act.REFUSED) else None
+
+
+def _free_texts(reading: Reading) -> dict[str, Span]:
+    """Where each free text is. A template cannot tell where "New York tomorrow" divides."""
+    places, free = reading.focus.places, reading.slots.free
+    closed = {at for name, span in places.items() if name not in free for at in span.positions}
+    texts = {}
+    for name, span in places.items():
+        if name in free:
+            rooms = stretches({*closed, *span.positions})
+            room = next(each for each in rooms if span.start in each.positions)
+            is_whole = reading.slots.specs[name].type == "text"
+            kept = span if is_whole else reading.text(name, room)
+            texts[name] = kept if kept and (kept != room or room == span) else span
+    return texts
+
+
+def without_values(sentence: Sentence, slots: Slots, now: datetime) -> list[Sentence]:
+    """The sentence less its values; and less the small words that led up to them: "with", "for"."""
+    reading = Reading(sentence, slots, Focus(is_request=True), now)
+    heard = reading.heard()
+    if not (heard.places or heard.values or heard.daypart) or reading.leftover(heard):
+        return []
+    words, cues = sentence.words, reading.cues.of
+    spoken = heard.explained - {
+        at
+        for span, _ in reading.tags.labels
+        for at in span.positions
+        if words[at] in slots.own_words
+    }
+    cuts = [spoken]
+    for leading in _LEADING - any_of("article", "determiner"), _LEADING:
+        cuts.append(cut := set(spoken))
+        for at in reversed(range(len(words) - 1)):
+            if at + 1 in cut and cues[at] & leading:
+                cut.add(at)
+    texts = (" ".join(word for at, word in enumerate(words) if at not in cut) for cut in cuts)
+    return [Sentence(text) for text in dict.fromkeys(texts) if text]
+
+
+def read_stored(value: Any, name: str, slots: Slots, now: datetime) -> Any:
+    """A value from context as the slot `name` takes it, or None if it cannot."""
+    spec = slots.specs[name]
+    is_listed = spec.is_required and name in slots.listings
+    if not isinstance(value, str) or name in slots.free or not (spec.type or is_listed):
+        return value
+    if is_listed and not spec.type and (listed := slots.listings[name].value(value)):
+        return listed
+    if spec.type in ("date", "time") and not value.isdigit():
+        with suppress(ValueError):
+            return (date if spec.type == "date" else time).fromisoformat(value)
+    sentence = Sentence(value[:_LONGEST_STORED])
+    if spec.type == "yesno":
+        return _yes_or_no(sentence, slots)
+    reading = Reading(sentence, slots, Focus(asked=name), now)
+    heard = reading.heard()
+    if spec.type == "time" and ":" in value and name in heard.doubts:
+        heard.values[name] = heard.doubts[name][0]  # "6:20" was written, not spoken
+    return None if reading.leftover(heard) else heard.values.get(name)
+
+
+def read_fragment(
+    sentence: Sentence, last: Mapping[str, Any], slots: Slots, now: datetime
+) -> Reply:
+    """The slots that "and tomorrow?" replaces. A fragment fits only if it says nothing else."""
+    reading = Reading(sentence, slots, Focus(filled=last), now)
+    cues = reading.cues
+    start = 0
+    for at, own in enumerate(cues.of):
+        if own.isdisjoint(("connector", "polite", "filler")):
+            break
+        start = at + 1 if "connector" in own else start
+    heard = reading.heard(range(start))
+    harmless = any_of("correction", "change", "no", "people", "from", "to")
+    if leftover := reading.leftover(heard, harmless):
+        text = Span(leftover[0], leftover[-1] + 1)
+        name = _free_slot(text, reading, now) if start else None
+        rest = reading.heard([*range(start), *text.positions])
+        is_remark = any("pronoun" in each for each in cues.of[: text.start])  # "that's it"
+        if name and not (rest.rejected or is_remark or _says_more(reading, rest)):
+            return Reply({**rest.values, name: sentence.as_said(text)}, rest.doubts, fit=Fit.LOOSE)
+    elif (heard.values or heard.doubts) and not (heard.unclear or _says_more(reading, heard)):
+        return Reply(heard.values, heard.doubts, fit=Fit.EXACT if start else Fit.PADDED)
+    return Reply()
+
+
+def _says_more(reading: Reading, heard: Heard) -> bool:
+    """Whether the small words make it another sentence: "bedroom light on", "I'm in the hall".
+
+    Each run of them must be the intent's own words, or lead up to a value or to those.
+    """
+    cues, words = reading.cues.of, reading.sentence.words
+    passing = any_of("polite", "filler", "correction", "change", "no")
+    small = [at for at in range(len(words)) if at not in heard.explained and not cues[at] & passing]
+    for run in stretches(small):
+        at = run.start
+        while at < run.end and cues[at] & _LEADING:
+            at += 1
+        is_dangling = at == run.end and all(each & passing for each in cues[at:])
+        if any(
+            word not in reading.slots.own_words
+            for word in words[run.start if is_dangling else at : run.end]
+        ):
+            return True
+    return False
+
+
+def _free_slot(text: Span, reading: Reading, now: datetime) -> str | None:
+    """The one free-text slot that could hold `text`."""
+    slots, last, sentence = reading.slots, reading.focus.filled, reading.sentence
+    if not could_be_name(text, reading.tags) or all(reading.cues.of[text.start : text.end]):
+        return None
+    is_day = names_a_day(sentence.as_said(text), slots.lang, now)
+    free = [
+        name for name in slots.free if names_a_day(last.get(name, ""), slots.lang, now) == is_day
+    ]
+    led = [name for name in free if name in slots.leads.get(sentence.words[text.start - 1], ())]
+    names = led or [name for name in free if name in last] or free
+    return names[0] if len(names) == 1 else None
+
+
+def names_a_day(value: object, lang: str, now: datetime) -> bool:
+    """Whether a free text says when, and so stands for another day but for no place."""
+    return bool(amount_words(Sentence(str(value)[:_LONGEST_STORED]), lang, now, CALENDAR))
+
+
+def amount_words(
+    sentence: Sentence, lang: str, now: datetime, kinds: Collection[str] = AMOUNTS
+) -> set[int]:
+    """The positions of the words that are plainly an amount of one of these kinds."""
+    return {
+        at
+        for each in find_amounts(sentence, lang, now)
+        if each.kind in kinds and each.clarity is not Clarity.BARE
+        for at in each.span.positions
+    }

@@ -1,0 +1,130 @@
+"""What an intent's slots are, and the words that tell them apart."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, time, timedelta
+from typing import Any
+
+from ..language.lexicon import Cue, lexicon
+from ..language.syntax import sample
+from ..language.text import Phrases, Sentence, closest_language
+from .listing import Listing
+
+AMOUNTS = ("date", "duration", "time", "number")
+TEXTS = ("name", "text")
+TYPES = (*AMOUNTS, "yesno", *TEXTS)
+DIRECTIONS: tuple[Cue, ...] = ("from", "to")
+ANY = "any"
+"""The value of a slot whose choice the user waived."""
+
+_SAMPLES_A_LINE = 100
+
+
+@dataclass(frozen=True)
+class SlotSpec:
+    """A slot as the plugin knows it."""
+
+    name: str
+    type: str | None = None
+    is_required: bool = False
+    needs_confirming: bool = False
+    allow_any: bool = False
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By language: what users call the slot itself."""
+
+
+class Slots:
+    """One intent's slots in one language."""
+
+    def __init__(
+        self,
+        specs: Iterable[SlotSpec],
+        lang: str,
+        listings: Mapping[str, Listing],
+        templates: Sequence[str] = (),
+        own_words: Collection[str] = (),
+    ) -> None:
+        self.specs = {spec.name: spec for spec in specs}
+        self.lang = lang
+        self.lexicon = lexicon(lang)
+        self.own_words = own_words
+        """The words of the intent itself, which tell nothing new."""
+        self.listings = {k: v for k, v in listings.items() if self.specs[k].type not in TEXTS}
+        self.of_type: dict[str, list[str]] = {}
+        for name, spec in self.specs.items():
+            if spec.type:
+                self.of_type.setdefault(spec.type, []).append(name)
+        self.has_amounts = any(kind in self.of_type for kind in AMOUNTS)
+        self.free = [
+            name
+            for name, spec in self.specs.items()
+            if spec.type in (None, *TEXTS) and name not in self.listings
+        ]
+        """The slots that take free text."""
+        self.leads = _leads(templates)
+        """For each word that stands before a slot in a template, those slots: "with {topping}"."""
+        self.trailing = trailing_slots(templates)
+        self.called = {
+            name: spec.labels.get(closest_language(lang, spec.labels) or "", ())
+            for name, spec in self.specs.items()
+        }
+        """What the author says that users call each slot."""
+        self.labels = Phrases(self._labels())
+        """What a slot may be called, and the slots that go by that name."""
+        self.directions = {name: way for name in self.specs if (way := self._direction(name))}
+        """The slots that stand for where something starts, or ends."""
+
+    def counts_people(self, name: str) -> bool:
+        """Whether "four people" is that slot by name."""
+        called = (*self.called[name], *name.split("_"))
+        return any("people" in self.lexicon.cues_of(Sentence(each).words) for each in called)
+
+    def _labels(self) -> dict[str, list[str]]:
+        labels: dict[str, list[str]] = defaultdict(list)
+        shared = Counter(part for name in self.specs for part in set(name.lower().split("_")))
+        for name in self.specs:
+            parts = [
+                part
+                for part in name.lower().split("_")
+                if shared[part] == 1 and "idle" not in self.lexicon.cues_of((part,))
+            ]
+            spellings = [name.replace("_", " "), *parts, *self.called[name]]
+            spellings += [each.replace(" ", joint) for each in spellings for joint in ("-", "")]
+            for spelling in dict.fromkeys(Sentence(each).text for each in spellings):
+                labels[spelling].append(name)
+        return labels
+
+    def _direction(self, name: str) -> Cue | None:
+        """Its templates tell, as in "from {place}", or else its name: ``origin``."""
+        leads = [word for word, names in self.leads.items() if name in names]
+        for words in leads, name.lower().split("_"):
+            cues = {cue for word in words for cue in self.lexicon.cues_of((word,))}
+            if len(ways := [way for way in DIRECTIONS if way in cues]) == 1:
+                return ways[0]
+        return None
+
+
+def as_json(value: Any) -> Any:
+    """A slot's day or time in ISO form, and its duration in seconds."""
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return value.total_seconds() if isinstance(value, timedelta) else value
+
+
+def trailing_slots(templates: Iterable[str]) -> set[str]:
+    """The slots that come right after another, ``{place} {day}``, where only a list can divide."""
+    sentences = (each for line in templates for each in sample(line, _SAMPLES_A_LINE))
+    return {name for each in sentences for name in re.findall(r"(?<=\} )\{([^}]+)\}", each)}
+
+
+def _leads(templates: Iterable[str]) -> dict[str, list[str]]:
+    leads: dict[str, list[str]] = defaultdict(list)
+    for line in templates:
+        for sentence in sample(line, _SAMPLES_A_LINE):
+            for before, name in re.findall(r"([^\s{}]+) \{([^}]+)\}", sentence):
+                for word in Sentence(before).words[-1:]:
+                    if name not in leads[word]:
+                        leads[word].append(name)
+    return dict(leads)
