@@ -38,10 +38,12 @@ def track(turns, slots):
     for turn in turns:
         acts = [act for act in turn["system_acts"] if isinstance(act, str)]
         asked = [SLOT_NAMES[act] for act in acts if act in SLOT_NAMES]
-        step, slot = (Step.ASK, asked[0]) if asked else (Step.CONFIRM, None)
+        step, slot = (
+            (Step.ASK, asked[0]) if asked else (Step.CONFIRM if proposals(turn) else None, None)
+        )
         form = replace(form, step=step, slot=slot, misses=0)
         reply = read_answer(Sentence(turn["transcript"]), slots, form.focus, datetime.now())
-        if reply.act is not Act.REFUSED:
+        if reply.act is not Act.REFUSED and not reply.rejected:
             reply = replace(reply, values={**proposals(turn), **reply.values})
         # A recording cannot answer "Thai or Greek?", so the first stands.
         firsts = {name: options[0] for name, options in reply.doubts.items()}

@@ -10,7 +10,7 @@ from ovos_bus_client.message import Message
 from ..context.entry import Entry
 from ..context.keys import legacy_prefix
 from ..forms.state import decode, is_state_key
-from ..matching.explaining import reason
+from ..matching.explaining import how_it_was_read, reason
 from ..matching.intent import Tier, Verdict, plain_name
 from ..matching.matcher import Round
 from . import stack, topics
@@ -33,6 +33,8 @@ class Trace:
     reason: str = "stop or converse took it before the plugin's stages"
     slots: dict[str, tuple[str, str]] = field(default_factory=dict)
     """Each slot's value, and where that came from."""
+    reading: list[tuple[str, str]] = field(default_factory=list)
+    """Each step of the reader, and what it found."""
     findings: list[tuple[str, float, str | None]] = field(default_factory=list)
     """Each intent whose words fit, how well, and what kept it out."""
     changes: list[tuple[str, str, str]] = field(default_factory=list)
@@ -75,9 +77,12 @@ class Tracer:
             return
         if turn.round is None or (winner and turn.round is not round_):
             turn.round = round_
+            findings = round_.findings()
+            turn.trace.reading = [
+                (step, _clip(text)) for step, text in how_it_was_read(round_, findings)
+            ]
             turn.trace.findings = [
-                (plain_name(each.intent.name), each.confidence, each.refusal)
-                for each in round_.findings()
+                (plain_name(each.intent.name), each.confidence, each.refusal) for each in findings
             ]
         if winner:
             turn.winner, turn.trace.stage = winner, tier.name.lower()

@@ -115,7 +115,9 @@ def _merge(form: Form, reply: Reply, rules: Rules) -> tuple[Form, list[Reject]]:
         allowed = [each for each in options if not is_hour or _is_allowed(name, each, rules)]
         if is_hour and len(allowed) < 2:
             given[name] = allowed[0] if allowed else options[-1]  # the validator then says why not
-        elif name in reply.presumed and (rules.needs_confirming or rules.specs[name].needs_confirming):
+        elif name in reply.presumed and (
+            rules.needs_confirming or rules.specs[name].needs_confirming
+        ):
             given[name] = reply.presumed[name]
         else:
             doubts[name] = options

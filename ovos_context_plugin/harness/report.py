@@ -18,7 +18,7 @@ def summary(trace: Mapping[str, Any]) -> list[str]:
 
 
 def why(trace: Mapping[str, Any]) -> list[str]:
-    """Which intents fit the words, what kept each out, and why the winner won."""
+    """How the reply was read, which intents fit, what kept each out, and why the winner won."""
     if not trace:
         return []
     findings = sorted(trace["findings"], key=lambda each: (each[2] is not None, -each[1]))
@@ -30,7 +30,7 @@ def why(trace: Mapping[str, Any]) -> list[str]:
         )
         for name, confidence, refusal in findings
     ]
-    return [*lines, _row("why", trace["reason"])]
+    return [*(_row(*each) for each in trace["reading"]), *lines, _row("why", trace["reason"])]
 
 
 def _row(label: str, text: str) -> str:

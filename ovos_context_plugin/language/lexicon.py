@@ -16,8 +16,9 @@ Cue = Literal[
     "correction", "change", "cancel", "repeat", "hesitation", "filler", "unsure", "any",
     "indifferent", "farewell",
     "question", "inquiry", "proposal", "auxiliary", "wish", "connector", "introduction", "speech",
-    "from", "to", "motion", "reschedule", "fallback", "people", "only", "first", "second", "and", "or",
-    "polite", "courtesy", "article", "determiner", "link", "pronoun", "grammar", "idle",
+    "from", "to", "motion", "reschedule", "fallback", "people", "only",
+    "first", "second", "and", "or",
+    "polite", "courtesy", "article", "determiner", "link", "pronoun", "stand_in", "grammar", "idle",
 ]  # fmt: skip
 """``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
 

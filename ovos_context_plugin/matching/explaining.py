@@ -1,8 +1,27 @@
 """Put a round's outcome into words, from the verdicts that decided it."""
 
-from ..forms.state import FORM
+from collections.abc import Sequence
+
+from ..forms.state import FORM, decode
+from ..reading.explaining import Row, explain_act, explain_reply
+from ..reading.reply import MAX_WORDS, Focus
 from .intent import Verdict, plain_name
 from .matcher import Round
+
+
+def how_it_was_read(round_: Round, findings: Sequence[Verdict]) -> list[Row]:
+    """The reader's steps, if an open form, a follow-up or a gated yes or no heard the utterance."""
+    catalog, lang = round_.catalog, round_.lang
+    with catalog.lock:
+        for verdict in findings:
+            state = verdict.resumes and decode(round_.context.entries[verdict.resumes].value)
+            if state and verdict.reply and len(round_.sentence.words) <= MAX_WORDS:
+                is_form = FORM in str(verdict.resumes)
+                slots = catalog.slots(verdict.intent, lang, for_fragments=not is_form)
+                focus = state.focus if is_form else Focus(filled=state.values)
+                return explain_reply(round_.sentence, slots, focus, round_.now, verdict.reply)
+        is_asked = any(catalog.answer(each, lang) for each in round_.open_intents())
+    return explain_act(round_.cues) if is_asked else []
 
 
 def reason(round_: Round, winner: Verdict | None, dispatched: str | None) -> str:

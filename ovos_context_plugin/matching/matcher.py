@@ -87,7 +87,9 @@ class Round:
     @unlocked_property
     def claims(self) -> list[Verdict]:
         """The matches that only this plugin can make, best first."""
-        verdicts = (each for each in self._verdicts(self._open, self.context) if not each.refusal)
+        verdicts = (
+            each for each in self._verdicts(self.open_intents, self.context) if not each.refusal
+        )
         claims = [each for each in verdicts if each.sources or not each.intent.with_engines]
         claims += [self._guarded(each, claims) for each in self._resumptions if not each.refusal]
         claims.sort(key=lambda verdict: verdict.rank, reverse=True)
@@ -176,7 +178,8 @@ class Round:
         verdicts = (each for each in self._verdicts(find, _NO_CONTEXT) if not each.refusal)
         return max(verdicts, key=lambda verdict: verdict.confidence, default=None)
 
-    def _open(self) -> list[Intent]:
+    def open_intents(self) -> list[Intent]:
+        """Those that live keys open. The caller holds the catalog's lock."""
         return [
             intent
             for intent in self.catalog.opened_by(self.context)
@@ -225,7 +228,7 @@ class Round:
         else:
             found = self._by_templates(intent, grammar)
         is_exact = any(each.confidence == 1 for each in found)
-        if is_exact or not self.catalog.is_gated(intent, self.lang):
+        if is_exact or not lexicon(self.lang) or not self.catalog.is_gated(intent, self.lang):
             return found
         if answer := self.catalog.answer(intent, self.lang):
             return answer.wordings(found, self.cues, self.act)
@@ -312,6 +315,7 @@ class Round:
         if not wording.leftover:
             return False
         days = amount_words(self.sentence, self.lang, self.now, CALENDAR)
+        days |= self.cues.positions("later")
         return not days.issuperset(wording.leftover) or names_a_day(remembered, self.lang, self.now)
 
     def _why_blocked(self, intent: Intent) -> str | None:

@@ -70,9 +70,9 @@ def bare_act(cues: Cues, own_words: Collection[str]) -> tuple[Act, bool] | None:
         rest = [at for at, each in enumerate(cues.of) if cue not in each]
         if len(rest) == len(words):
             continue
-        if all(cues.of[at] & _BARE_CUES or _is_courteous(cues.of[at]) for at in rest):
-            if not (cue == "filler" and cues.said & STANCE):  # "um, okay"
-                return act, True
+        is_alone = all(cues.of[at] & _BARE_CUES or _is_courteous(cues.of[at]) for at in rest)
+        if is_alone and not (cue == "filler" and cues.said & STANCE):  # "um, okay"
+            return act, True
         is_padded = all(cues.of[at] & _PADDING or words[at] in own_words for at in rest)
         if is_padded and cue in ("cancel", "repeat") and not _is_turned(cues, cue):
             return act, False
@@ -136,7 +136,9 @@ def _in_statement(
                 )
                 yield Signal(Kind.OKAY if is_verb else Kind.YES, span)
             elif is_leading:
-                is_attribute = "grammar" not in cues.at(span.start - 1) and _has_object(cues, span, first_unknown, clause)
+                is_attribute = "grammar" not in cues.at(span.start - 1) and _has_object(
+                    cues, span, first_unknown, clause
+                )
                 yield Signal(Kind.OKAY if "okay" in own or is_attribute else Kind.PRAISE, span)
         elif own & any_of("correction", "hesitation") and not own & any_of("cancel", "alternative"):
             yield Signal(Kind.RETRACTION, span)
@@ -164,7 +166,9 @@ def _own_words(cues: Cues, clause: Clause, unknown: list[int], is_wish: bool) ->
     if opens_with_link and "consent" not in cues.at(lead - 1):
         return Kind.RIDER  # "yes, with figs"
     points_back = any("pronoun" in cues.at(at + 1) for at in unknown) and len(unknown) < 3
-    if points_back or (is_wish and any("to" in each for each in cues.of[clause.start : unknown[0]])):
+    if points_back or (
+        is_wish and any("to" in each for each in cues.of[clause.start : unknown[0]])
+    ):
         return Kind.GO_ON
     is_verb = cues.at(lead) & any_of("courtesy", "grammar") or cues.at(unknown[0] + 1) & _OBJECTS
     is_praise = any(cues.of[at] & _PRAISING for at in clause.positions)

@@ -60,7 +60,7 @@ def _opened(cues: Cues, span: Span, own: CueSet, mood: Mood, is_first: bool) -> 
     if "wish" in own:  # "I want" opens one, but not in "I don't think I want"
         is_denied = "wish" in before and "negation" in cues.at(span.start - 2)
         return Mood.STATEMENT if span.end - span.start > 1 and not is_denied else None
-    if mood in (Mood.QUESTION, Mood.INQUIRY):
+    if mood in (Mood.QUESTION, Mood.INQUIRY) or "indifferent" in before:  # "I don't mind which"
         return None
     if "question" in own:
         return Mood.QUESTION

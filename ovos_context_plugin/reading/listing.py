@@ -59,7 +59,7 @@ class Listing:
         return self._values.get(text) or self._values.get(normalise(text))
 
     def find(self, runs: Mapping[str, object], keys: Mapping[str, object]) -> dict[str, str]:
-        """Those of `runs` that are listed phrases, and of `keys` that spell one; with the phrase."""
+        """The phrase for each of `runs` that is one, and for each of `keys` that spells one."""
         found = {key: self._texts[key] for key in keys if key in self._texts}
         return found | {text: text for text in runs if text in self._values}
 

@@ -7,14 +7,14 @@ from typing import Any
 from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
 from .acts import bare_act, propose_acts, resolve_act, stock_act
-from .amounts import within
+from .amounts import Clarity, within
 from .clauses import Mood, find_clauses
 from .free_text import as_name, is_doubtful, texts_in_reply, trimmed
 from .proposing import propose
 from .reply import MAX_CHARACTERS, MAX_WORDS, Act, Fit, Focus, Reply, Wanted
 from .resolving import Heard, resolve
 from .slots import ANY, Slots
-from .tagging import tag
+from .tagging import Tags, tag
 from .waivers import waive
 
 _LONGEST_GUESS = 3
@@ -88,7 +88,7 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
     if is_empty and asked and cues.is_only(Span(0, len(cues.of)), "pronoun"):
         return Reply(pointed=(asked.name,), fit=Fit.PADDED)
     _pick_option(heard, cues, focus)
-    _apply_daypart(heard, slots, focus)
+    _apply_daypart(heard, reading.tags, slots, focus)
     return (slots.free and _with_free_text(reading, heard)) or _reply(reading, heard)
 
 
@@ -117,14 +117,17 @@ def _pick_option(heard: Heard, cues: Cues, focus: Focus) -> None:
             heard.explained |= cues.positions("first", "second")
 
 
-def _apply_daypart(heard: Heard, slots: Slots, focus: Focus) -> None:
+def _apply_daypart(heard: Heard, tags: Tags, slots: Slots, focus: Focus) -> None:
     """ "In the evening" settles an hour that was asked about, or moves one that was read back."""
     times = slots.of_type.get("time", [])
     name = focus.asked if focus.asked in times else times[0] if len(times) == 1 else None
     if not (heard.daypart and name) or name in heard.places:
         return
     options = focus.options if name == focus.asked else ()
-    if isinstance(held := focus.filled.get(name), time):
+    if (
+        isinstance(held := focus.filled.get(name), time)
+        and tags.dayparts[-1].clarity is Clarity.CLEAR
+    ):
         options = tuple(held.replace(hour=held.hour % 12 + half) for half in (0, 12))
     if len(fitting := within(options, heard.daypart)) == 1:
         heard.values[name] = fitting[0]
@@ -161,7 +164,9 @@ def _reply(reading: Reading, heard: Heard) -> Reply:
         )
         fit = Fit.EXACT if is_bare else Fit.PADDED
     rejected = tuple(heard.rejected)
-    return Reply(values, heard.doubts, heard.presumed, rejected, tuple(reopened), (), heard.daypart, act, fit)
+    return Reply(
+        values, heard.doubts, heard.presumed, rejected, tuple(reopened), (), heard.daypart, act, fit
+    )
 
 
 def _act(reading: Reading, heard: Heard) -> Act | None:
@@ -199,8 +204,12 @@ def _act(reading: Reading, heard: Heard) -> Act | None:
 def _is_plain_no(reading: Reading, heard: Heard) -> bool:
     """Whether "no" answers "do you have a preference?", and corrects nothing."""
     said = reading.cues.said
-    is_correction = heard.rejected or (heard.places and "contrast" not in said) or said & {"correction", "change"}
-    return "no" in said and not is_correction and reading.focus.asked not in reading.focus.filled
+    is_correction = (
+        heard.rejected
+        or (heard.places and "contrast" not in said)
+        or said & {"correction", "change"}
+    )
+    return not is_correction and reading.focus.asked not in reading.focus.filled
 
 
 def _loose(cues: Cues) -> Fit:

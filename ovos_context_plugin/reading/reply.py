@@ -9,6 +9,8 @@ from ..language.text import Span
 
 MAX_WORDS = 500
 MAX_CHARACTERS = 10_000
+MAX_OPTIONS = 3
+"""A question offers no more values than this."""
 
 
 class Act(str, Enum):

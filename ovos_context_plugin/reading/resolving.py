@@ -3,18 +3,20 @@
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Any
 
 from ..language.lexicon import Cues, any_of
 from ..language.text import Span
 from .amounts import within
-from .proposing import EXPLICIT, Candidate, Stand
-from .reply import Focus
+from .evidence import LED
+from .mentions import Grade
+from .proposing import Candidate
+from .reply import MAX_OPTIONS, Focus
 from .slots import Slots
-from .tagging import Grade, Tags
+from .stands import Stand
+from .tagging import Tags
 
-_MOST_OPTIONS = 3
 _TURNS = any_of("correction", "change", "no")
 _RANKS = {Grade.SURE: 3, Grade.LIKELY: 3, Grade.WEAK: 2, Grade.PART: 1, Grade.NEAR: 0}
 
@@ -47,10 +49,6 @@ def resolve(
 ) -> Heard:
     """The best whole reading that leaves the `taken` words alone."""
     heard = Heard()
-    for amount in tags.amounts:
-        if amount.kind == "daypart" and amount.span.start not in taken and "time" in slots.of_type:
-            heard.daypart = amount.values
-            heard.explained.update(amount.span.positions)
     chosen: list[list[Candidate]] = []
     for readings in _without_overlaps(candidates, taken):
         best = readings[0]
@@ -59,10 +57,33 @@ def resolve(
         elif best.stand is Stand.REJECTED:
             heard.explained.update(best.cover.positions)
             heard.rejected += [(each.slot, v) for each in readings for v in each.mention.options]
-    for name, claims in _by_slot(chosen, tags.cues, slots, focus, heard).items():
-        _settle(name, _standing(claims, tags.cues, focus), tags.cues, slots, focus, heard)
-        heard.explained.update(at for each in claims for at in each.cover.positions)
+    claims = _by_slot(chosen, tags.cues, slots, focus, heard)
+    hours = [claims[name] for name in slots.of_type.get("time", ()) if name in claims]
+    for daypart in (each for each in tags.dayparts if each.span.start not in taken):
+        heard.explained.update(daypart.span.positions)
+        # It says nothing of the end in "from nine in the morning until five".
+        heard.daypart = daypart.values if len(hours) < 2 else None
+    for name, rivals in claims.items():
+        _settle(name, _standing(rivals, tags.cues, focus), tags.cues, slots, focus, heard)
+        for each in rivals:
+            heard.explained.update(range(*each.cover))
+    if hours and heard.daypart:
+        _past_midnight(heard, tags)
+        heard.daypart = None  # it is spent
     return heard
+
+
+def _past_midnight(heard: Heard, tags: Tags) -> None:
+    """Two o'clock "tonight" is on the next day."""
+    night = tags.dayparts[-1]
+    early = [
+        each
+        for each in heard.values.values()
+        if isinstance(each, time) and each.hour + 24 <= night.values[1]
+    ]
+    for name, span in heard.places.items() if early else ():
+        if span == night.span and type(heard.values.get(name)) is date:
+            heard.values[name] += timedelta(1)
 
 
 def _without_overlaps(
@@ -93,11 +114,13 @@ def _by_slot(
     claims: dict[str, list[Candidate]] = {}
     for readings in chosen:
         best = readings[0]
-        if len(readings) > 1 and best.score < EXPLICIT:
+        if len(readings) > 1 and best.score < LED:
             is_rival = best.slot in claims and _are_linked(claims[best.slot][-1], best, cues)
             free = [] if is_rival else [each for each in readings if each.slot not in claims]
             best = free[0] if free else best
-            tied = [each for each in free if _merit(each) == _merit(best) and each.slot != best.slot]
+            tied = [
+                each for each in free if _merit(each) == _merit(best) and each.slot != best.slot
+            ]
             if tied and not _go_in_order(best, chosen, slots, focus):
                 heard.is_ambiguous = True
                 continue
@@ -132,7 +155,10 @@ def _standing(claims: list[Candidate], cues: Cues, focus: Focus) -> list[Candida
     rank = max(_RANKS[each.mention.grade] for each in claims)
     claims = [each for each in claims if _RANKS[each.mention.grade] == rank]
     claims.sort(key=lambda each: each.mention.span)
-    if any("fallback" in each for each in cues.of[claims[0].mention.span.end : claims[-1].cover.end + 3]):
+    if any(
+        "fallback" in each
+        for each in cues.of[claims[0].mention.span.end : claims[-1].cover.end + 3]
+    ):
         return claims[:1]  # "Thai, and if not, Greek"
     for at in range(len(claims) - 1, 0, -1):
         if any(each & _TURNS for each in _between(claims[at - 1], claims[at], cues)):
@@ -146,10 +172,12 @@ def _standing(claims: list[Candidate], cues: Cues, focus: Focus) -> list[Candida
         and claims[-1].mention.span.start - claims[0].mention.span.end < 4
     )
     top = max(each.score for each in claims)
-    return claims if is_list else [each for each in claims if top - each.score < EXPLICIT]
+    return claims if is_list else [each for each in claims if top - each.score < LED]
 
 
-def _settle(name: str, claims: list[Candidate], cues: Cues, slots: Slots, focus: Focus, heard: Heard) -> None:
+def _settle(
+    name: str, claims: list[Candidate], cues: Cues, slots: Slots, focus: Focus, heard: Heard
+) -> None:
     readings = [_completed(each, slots, focus, heard) for each in claims]
     options = tuple(dict.fromkeys(value for each in readings for value in each))
     heard.places[name] = Span(claims[0].mention.span.start, claims[-1].cover.end)
@@ -157,11 +185,12 @@ def _settle(name: str, claims: list[Candidate], cues: Cues, slots: Slots, focus:
         heard.unclear.append(name)
     elif len(options) == 1 and (_RANKS[claims[0].mention.grade] > 1 or options == focus.options):
         heard.values[name] = options[0]
-    elif len(options) <= _MOST_OPTIONS:
+    elif len(options) <= MAX_OPTIONS:
         heard.doubts[name] = options
         if slots.specs[name].type == "time" and len(claims) == 1:
             said = cues.sentence.as_said(claims[0].mention.span)
-            heard.presumed |= {name: each for each in options if f"{each:%H:%M}" in said}
+            if written := [each for each in options if f"{each:%H:%M}" in said]:
+                heard.presumed[name] = written[0]  # "11:30", as the 24-hour clock has it
     else:
         heard.unclear.append(name)
 

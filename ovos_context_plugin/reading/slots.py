@@ -75,9 +75,21 @@ class Slots:
         """What a slot may be called, and the slots that go by that name."""
         self.directions = {name: way for name in self.specs if (way := self._direction(name))}
         """The slots that stand for where something starts, or ends."""
+        counts = self.of_type.get("number", [])
+        self.headcounts = [
+            name
+            for name in counts
+            if self.counts_people(name) or (counts == [name] and not self.called[name])
+        ]
+        """The slots that "four people" can fill."""
+
+    def ways_of_type(self, name: str) -> set[Cue]:
+        """The directions that this slot, and the others of its type, stand for."""
+        kind = self.specs[name].type
+        return {way for other, way in self.directions.items() if self.specs[other].type == kind}
 
     def counts_people(self, name: str) -> bool:
-        """Whether "four people" is that slot by name."""
+        """Whether it goes by a name such as "guests"."""
         called = (*self.called[name], *name.split("_"))
         return any("people" in self.lexicon.cues_of(Sentence(each).words) for each in called)
 

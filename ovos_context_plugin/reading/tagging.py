@@ -1,59 +1,44 @@
 """Step one: tag every span once. No slot is chosen here, and tags may overlap."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import Enum
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
-from ..language.lexicon import Cues, any_of
-from ..language.text import Sentence, Span, stretches
+from ..language.lexicon import Cues
+from ..language.text import Sentence, Span
 from .amounts import Amount, Clarity, find_amounts
 from .clauses import Clause, find_clauses
-from .listing import Listing, spelling_keys
+from .listing import spelling_keys
+from .mentions import Grade, Mention, guessed, listed
 from .reply import Focus
 from .slots import Slots
 
-_MOST_NEAR_WORDS = 3
-_MOST_OPTIONS = 3
-_SHORTEST_RESPELLING = 7
 
-
-class Grade(Enum):
-    """How well the words stand for the value."""
-
-    SURE = "sure"
-    LIKELY = "likely"
-    WEAK = "weak"
-    """The words are as often something else: "seven" for an hour, "us" for a country."""
-    PART = "a part of it"
-    NEAR = "a near word"
-
-
-class Mention(NamedTuple):
-    """Words that could be a value."""
+class Label(NamedTuple):
+    """Words that speak of a slot by name."""
 
     span: Span
     slots: Sequence[str]
-    """The slots that could take it."""
-    options: tuple[Any, ...]
-    """What it may stand for: nothing, if it was only partly read."""
-    grade: Grade
-    amount: Amount | None = None
 
 
 @dataclass(slots=True)
 class Tags:
-    """All that was found in a sentence."""
+    """All that was found in a sentence. Each list is in the order said."""
 
     cues: Cues
     clauses: list[Clause]
     mentions: list[Mention]
-    labels: list[tuple[Span, list[str]]]
-    """Where slots were spoken of by name."""
-    amounts: list[Amount]
-    """All of them, whether or not a slot is of their type."""
+    labels: list[Label]
+    dayparts: list[Amount]
+    value_at: dict[int, Mention]
+    """For each word of a mention that is not weak, the mention."""
+    label_at: dict[int, Label]
+    numbers: set[Span]
+    """Where numbers were said, whether or not a slot takes one."""
+    durations: set[int]
+    """The words of lengths of time, likewise."""
 
 
 _GRADES = {Clarity.CLEAR: Grade.SURE, Clarity.LIKELY: Grade.LIKELY, Clarity.BARE: Grade.WEAK}
@@ -61,22 +46,42 @@ _GRADES = {Clarity.CLEAR: Grade.SURE, Clarity.LIKELY: Grade.LIKELY, Clarity.BARE
 
 def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     """Find the cue words, amounts, listed values, slot names and clauses."""
-    cues = slots.lexicon.cues(sentence)
-    amounts = find_amounts(sentence, slots.lang, now) if slots.has_amounts else []
-    mentions = [
-        Mention(each.span, slots.of_type[each.kind], each.values, _GRADES[each.clarity], each)
-        for each in amounts
-        if each.kind in slots.of_type
-    ]
-    labels = list(slots.labels.find(sentence.words))
+    labels = [Label(*each) for each in slots.labels.find(sentence.words)]
+    label_at = {at: each for each in labels for at in range(*each.span)}
+    tags = Tags(slots.lexicon.cues(sentence), [], [], labels, [], {}, label_at, set(), set())
+    if slots.has_amounts:
+        _add_amounts(tags, slots, now)
     if slots.listings:
         keys = spelling_keys(sentence, slots.lang)
-        mentions += _listed(cues, keys, slots)
-        mentions += _guessed(cues, keys, slots, focus, mentions, labels)
-    if cues.phrases and mentions:
-        mentions = [each for each in mentions if not _is_in_idiom(each.span, cues)]
-        cues = _outside_values(cues, mentions)
-    return Tags(cues, find_clauses(cues), mentions, labels, amounts)
+        tags.mentions += [
+            each
+            for each in listed(tags.cues, keys, slots)
+            if not _is_in_idiom(each.span, tags.cues)
+        ]
+        tags.mentions += guessed(tags.cues, keys, slots, focus, tags.mentions, label_at)
+        tags.mentions.sort(key=attrgetter("span"))
+    for mention in tags.mentions:
+        if mention.grade is not Grade.WEAK:
+            for at in range(*mention.span):
+                tags.value_at[at] = mention
+    tags.cues = _outside_values(tags.cues, tags.mentions)
+    tags.clauses = find_clauses(tags.cues)
+    return tags
+
+
+def _add_amounts(tags: Tags, slots: Slots, now: datetime) -> None:
+    for amount in find_amounts(tags.cues.sentence, slots.lang, now):
+        kind, span, values, clarity, _ = amount
+        if _is_in_idiom(span, tags.cues):
+            continue
+        if names := slots.of_type.get(kind):
+            tags.mentions.append(Mention(span, names, values, _GRADES[clarity], amount))
+        if kind == "number":
+            tags.numbers.add(span)
+        elif kind == "daypart" and "time" in slots.of_type:
+            tags.dayparts.append(amount)
+        elif kind == "duration" and clarity is not Clarity.BARE:
+            tags.durations.update(range(*span))
 
 
 def _is_in_idiom(span: Span, cues: Cues) -> bool:
@@ -94,115 +99,3 @@ def _outside_values(cues: Cues, mentions: list[Mention]) -> Cues:
         for at in each.span.positions
     }
     return cues.outside(taken) if any(cues.of[at] for at in taken) else cues
-
-
-def _listed(cues: Cues, keys: list[str], slots: Slots) -> Iterator[Mention]:
-    """The values that were said whole, however they were spelt."""
-    words = cues.sentence.words
-    longest = max(listing.longest for listing in slots.listings.values()) + 2  # "R and B"
-    runs: dict[str, list[Span]] = {}
-    spellings: dict[str, list[Span]] = {}
-    for start in range(len(words)):
-        text = key = ""
-        for end in range(start + 1, min(start + longest, len(words)) + 1):
-            text, key = f"{text} {words[end - 1]}".lstrip(), key + keys[end - 1]
-            runs.setdefault(text, []).append(span := Span(start, end))
-            if keys[start] and (end == len(keys) or keys[end]):  # whole numbers only
-                spellings.setdefault(key, []).append(span)
-    for name, listing in slots.listings.items():
-        found: dict[Span, str] = {}
-        for said, phrase in listing.find(runs, spellings).items():
-            spans = [each for each in spellings.get(said, ()) if _may_spell(each, phrase, cues)]
-            found |= dict.fromkeys(spans + runs.get(phrase, []), phrase)
-        for span, phrase in found.items():
-            is_weak = all(cues.of[at] for at in span.positions) and len(span.positions) < 3
-            yield Mention(
-                span, (name,), (listing.value(phrase),), Grade.WEAK if is_weak else Grade.SURE
-            )
-
-
-def _may_spell(span: Span, phrase: str, cues: Cues) -> bool:
-    """Whether these words may be run together: "web radio" may, and "I ran" may not."""
-    if span.end - span.start == 1:
-        return True
-    listed, words = phrase.split(), cues.sentence.words
-    edges = ((span.start, listed[0]), (span.end - 1, listed[-1]))
-    is_broken = any(
-        "," in cues.sentence.marks.get(at, "") for at in range(span.start + 1, span.end)
-    )
-    return not (is_broken and len(listed) == 1) and all(
-        "idle" not in cues.of[at]
-        or words[at] == word
-        or (len(words[at]) == 1 and len(span.positions) > 2)
-        for at, word in edges
-    )
-
-
-def _guessed(
-    cues: Cues,
-    keys: list[str],
-    slots: Slots,
-    focus: Focus,
-    found: list[Mention],
-    labels: list[tuple[Span, list[str]]],
-) -> list[Mention]:
-    """Parts of values and near words, among the words that nothing else explains."""
-    words = cues.sentence.words
-    explained = {at for each in found if each.grade is not Grade.WEAK for at in each.span.positions}
-    unknown = [
-        at
-        for at, word in enumerate(words)
-        if not (cues.of[at] or at in explained or word in slots.own_words)
-    ]
-    named = {at for span, _ in labels for at in span.positions}
-    heard = {name for each in found if each.grade is Grade.SURE for name in each.slots}
-    runs = stretches(at for at in unknown if at not in named)
-    guesses: list[Mention] = []
-    for name, listing in slots.listings.items():
-        if not runs or (name in heard and cues.said.isdisjoint(("negation", "exclusion"))):
-            continue
-        is_expected = name == focus.asked or name in focus.places
-        is_expected |= name in focus.filled and (listing.is_short or len(words) - len(explained) < 6)
-        for run in runs:
-            parts = list(
-                _parts(name, listing, run, keys, cues, is_expected)
-            )
-            is_short = len(unknown) <= _MOST_NEAR_WORDS and len(run.positions) <= _MOST_NEAR_WORDS
-            guesses += parts or (_near(name, listing, run, keys) if is_short else ())
-    return guesses
-
-
-def _parts(
-    name: str, listing: Listing, run: Span, keys: list[str], cues: Cues, is_expected: bool
-) -> Iterator[Mention]:
-    """The words of `run` that are in a value. They are sure if no other word changes them."""
-    held = [
-        at for at in run.positions if listing.is_common(keys[at]) or listing.holding([keys[at]])
-    ]
-    for span in stretches(held) if is_expected else ():
-        said = keys[span.start : span.end]
-        phrases = listing.holding(said)
-        values = tuple(dict.fromkeys(map(listing.value, phrases)))
-        if not 0 < len(values) <= _MOST_OPTIONS or len("".join(said)) < 3:
-            continue
-        # "The bedroom device", among a bedroom speaker and a kitchen speaker.
-        unsaid = set(phrases[0].split()) - set(cues.sentence.words[span.start : span.end])
-        is_telling = "determiner" in cues.at(span.start - 1) and all(map(listing.is_common, unsaid))
-        is_sure = len(values) == 1 and (span == run or is_telling)
-        yield Mention(span, (name,), values, Grade.LIKELY if is_sure else Grade.PART)
-
-
-def _near(name: str, listing: Listing, run: Span, keys: list[str]) -> Iterator[Mention]:
-    for span in dict.fromkeys([run, *(Span(at, at + 1) for at in run.positions)]):
-        key = "".join(keys[span.start : span.end])
-        phrases = listing.near(key)
-        values = tuple(dict.fromkeys(map(listing.value, phrases)))
-        if 0 < len(values) <= _MOST_OPTIONS:
-            # A long word with a letter doubled, or not, sounds the same: "peperoni".
-            is_same = len(key) >= _SHORTEST_RESPELLING and _undoubled(key) == _undoubled(phrases[0])
-            yield Mention(span, (name,), values, Grade.SURE if is_same else Grade.NEAR)
-            return
-
-
-def _undoubled(text: str) -> str:
-    return re.sub(r"(.)\1| ", r"\1", text)

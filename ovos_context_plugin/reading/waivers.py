@@ -21,24 +21,23 @@ def waive(heard: Heard, tags: Tags, slots: Slots, focus: Focus) -> None:
     named: dict[Clause, list[str]] = {clause: [] for clause in tags.clauses}
     for span, names in tags.labels:
         named[clause_at[span.start]] += [name for name in names if name not in given]
-    label_at = {span.start: names for span, names in tags.labels}
     for span, own in cues.phrases:
         clause, waived = clause_at[span.start], list[str]()
         if "indifferent" in own:
             waived = named[clause] or asked
         elif "any" in own and span.start not in heard.explained:
-            following = (label_at.get(at) for at in range(span.start + 1, span.end + 1))
-            is_general = _is_general(span, clause, tags, slots, heard.explained)
-            waived = next(filter(None, following), asked if is_general else [])
+            labels = [
+                tags.label_at[at] for at in range(span.start, span.end + 1) if at in tags.label_at
+            ]
+            is_general = _is_general(span, clause, tags, heard.explained)
+            waived = [*labels[0].slots] if labels else asked if is_general else []
         for name in waived:
             if slots.specs[name].allow_any and name not in given:
                 heard.values[name] = ANY
                 heard.explained.update(span.positions)
 
 
-def _is_general(
-    span: Span, clause: Clause, tags: Tags, slots: Slots, explained: Collection[int]
-) -> bool:
+def _is_general(span: Span, clause: Clause, tags: Tags, explained: Collection[int]) -> bool:
     """ "Any of them will do" waives a choice; "any Thai?" and "are there any others?" do not."""
     cues = tags.cues
     nearby = range(max(clause.start, span.start - 8), min(clause.end, span.end + 8))

@@ -57,5 +57,5 @@ def test_a_language_without_word_lists_keeps_plain_answers(make_assistant, tmp_p
 
 @pytest.mark.parametrize("lang", TALKS)
 def test_each_language_has_every_list_and_says_who_wrote_it(lang):
-    for english in (bundled("locale") / "en-US").glob("*.[vd]*"):
+    for english in (bundled("locale") / "en-US").iterdir():
         assert "Model-written" in (bundled("locale") / lang / english.name).read_text("utf-8")

@@ -14,9 +14,11 @@ from ovos_context_plugin.matching.intent import EXACT, PADDED, Intent, Tier
 from ovos_context_plugin.matching.matcher import Round
 from ovos_context_plugin.matching.templates import Templates
 
+ENGLISH = lexicon("en-US")
+
 
 def read(line, utterance):
-    return Templates(line.splitlines()).read(Sentence(utterance), lexicon("en-US"))
+    return Templates(line.splitlines(), ENGLISH).read(ENGLISH.cues(Sentence(utterance)))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +103,7 @@ def test_a_line_that_explodes_is_refused():
 
 def test_a_slow_condition_in_one_room_holds_up_no_other():
     def claims(why_barred):
-        return Round(catalog, ["yes"], "en", LiveContext({}), datetime.now(), why_barred).claims
+        return Round(catalog, "yes", "en", LiveContext({}), datetime.now(), why_barred).claims
 
     def slow(verdict, lang):
         return None if pool.submit(claims, lambda *_: None).result(30) else "no"

@@ -154,3 +154,9 @@ unread("time", "[at] bad_time [meridiem] | [at] (whole|decimal) meridiem", CLEAR
 unread("time", "short (earlier|later|ago) | ago_first short | within vague [of] short_unit", LIKELY)
 unread("time", "short (before|after) clock", LIKELY)
 alias("daypart", "it:(in_part|dated_part)", CLEAR)
+alias("daypart", "it:meal", LIKELY)
+
+
+@rule("daypart", "meridiem ~stop", CLEAR)
+def _half_of_day(meridiem: int) -> tuple[int, int]:
+    return meridiem, meridiem + 11

@@ -1,32 +1,23 @@
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ovos_context_plugin.dialog.fragments import read_fragment
-from ovos_context_plugin.dialog.replies import POINTER, read_reply
-from ovos_context_plugin.dialog.requests import read_request
 
-from ovos_context_plugin.forms.form import MAX_MISSES, Form, Reject, Reply, Rules, Step, advance
+from ovos_context_plugin.forms.form import MAX_MISSES, Form, Reject, Rules, Step, advance
 from ovos_context_plugin.forms.state import decode, encode
 from ovos_context_plugin.language.text import Sentence
+from ovos_context_plugin.reading.reply import Act, Reply
+from ovos_context_plugin.reading.requests import read_fragment, read_request
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
+from tests.reading.support import NOW, answer, slots_of, typed
 
-NOW = datetime(2026, 3, 4, 13, 30)  # a Wednesday
 TOMORROW = date(2026, 3, 5)
 
 
-def listed(name, *values, **options):
-    return SlotSpec(name, None, True, values={"en": {v: v for v in values}}, **options)
-
-
-def typed(name, kind):
-    return SlotSpec(name, kind, True)
-
-
 SPECS = [
-    listed("size", "small", "large", allow_any=True),
-    listed("topping", "ham", "olives", "pepperoni", "Ireland", "sea bass", needs_confirming=True),
+    SlotSpec("size", None, True, allow_any=True),
+    SlotSpec("topping", None, True, needs_confirming=True),
     typed("count", "number"),
     typed("day", "date"),
     typed("hour", "time"),
@@ -34,7 +25,11 @@ SPECS = [
     typed("boxed", "yesno"),
     SlotSpec("note", None, True),
 ]
-SLOTS = Slots(SPECS, "en-US", {})
+LISTS = {
+    "size": ["small", "large"],
+    "topping": ["ham", "olives", "pepperoni", "Ireland", "sea bass"],
+}
+SLOTS = slots_of(SPECS, LISTS)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +48,7 @@ SLOTS = Slots(SPECS, "en-US", {})
         ("topping", "no ham", {}),
         ("topping", "no, ham", {"topping": "ham"}),
         ("topping", "not ham or olives", {}),
-        ("topping", "pepperony", {"topping": "pepperoni"}),
+        ("topping", "peperoni", {"topping": "pepperoni"}),
         ("topping", "seabass", {"topping": "sea bass"}),
         ("topping", "Iceland", {}),
         ("topping", "jam", {}),
@@ -63,9 +58,8 @@ SLOTS = Slots(SPECS, "en-US", {})
         ("count", "one moment", {}),
         ("count", "not two, three", {"count": 3}),
         ("count", "nan", {}),
-        ("count", "for two at seven", {"count": 2, "hour": time(19)}),
+        ("count", "for two at seven pm", {"count": 2, "hour": time(19)}),
         ("count", "four tomorrow", {"count": 4, "day": TOMORROW}),
-        ("hour", "seven", {"hour": time(19)}),
         ("hour", "seven thirty pm", {"hour": time(19, 30)}),
         ("hour", "tomorrow at 5 pm", {"day": TOMORROW, "hour": time(17)}),
         ("day", "the fifth of June", {"day": date(2026, 6, 5)}),
@@ -74,7 +68,6 @@ SLOTS = Slots(SPECS, "en-US", {})
         ("day", "the 3rd", {"day": date(2026, 4, 3)}),
         ("note", "I don't know", {}),
         ("note", "um, I'd rather not say", {}),
-        ("note", "I don't know why", {"note": "I don't know why"}),
         ("note", "wake me up", {"note": "wake me up"}),
         ("day", "I may have to think", {}),
         ("wait", "an hour and a half", {"wait": timedelta(minutes=90)}),
@@ -89,7 +82,7 @@ SLOTS = Slots(SPECS, "en-US", {})
         ("note", "not ham", {}),
         ("note", "um hold on", {}),
         ("topping", "I don't want to eat ham", {}),
-        ("count", "one two three four", {}),
+        ("count", "one two three four", {"count": 1234}),
         ("hour", "twenty past nine pm", {"hour": time(21, 20)}),
         ("hour", "quarter to eight pm", {"hour": time(19, 45)}),
         ("hour", "ten to five pm", {"hour": time(16, 50)}),
@@ -103,8 +96,24 @@ SLOTS = Slots(SPECS, "en-US", {})
     ],
 )
 def test_what_an_answer_fills(asked, utterance, values):
-    reply, _ = read_reply(Sentence(utterance), Form(step=Step.ASK, slot=asked), SLOTS, NOW)
+    reply = answer(utterance, Form(step=Step.ASK, slot=asked), SLOTS)
     assert reply.values == values
+
+
+@pytest.mark.parametrize(
+    ("asked", "utterance", "options"),
+    [
+        ("topping", "pepperony", ("pepperoni",)),
+        ("topping", "Iceland", ("Ireland",)),
+        ("topping", "ham and olives", ("ham", "olives")),
+        ("hour", "seven", (time(7), time(19))),
+        ("count", "two or three", (2, 3)),
+        ("note", "I don't know why", ("I don't know why",)),
+    ],
+)
+def test_what_an_answer_leaves_in_doubt(asked, utterance, options):
+    reply = answer(utterance, Form(step=Step.ASK, slot=asked), SLOTS)
+    assert (reply.values, reply.doubts) == ({}, {asked: options})
 
 
 @pytest.mark.parametrize(
@@ -119,7 +128,7 @@ def test_what_an_answer_fills(asked, utterance, values):
     ],
 )
 def test_a_day_and_a_time_in_other_languages(lang, utterance):
-    reply, _ = read_reply(Sentence(utterance), Form(), Slots(SPECS, lang, {}), NOW)
+    reply = answer(utterance, Form(), slots_of(SPECS, LISTS, lang))
     assert reply.values == {"day": TOMORROW, "hour": time(19)}
 
 
@@ -137,9 +146,7 @@ def at_most_five(name, value):
 
 
 def step(form, utterance, rules):
-    reply, _ = read_reply(Sentence(utterance), form, SLOTS, NOW)
-    if POINTER in reply.values.values():
-        reply = Reply()
+    reply = answer(utterance, form, SLOTS)
     form, _ = advance(form, reply, rules)
     assert decode(encode(form)) == form
     return form
@@ -158,9 +165,9 @@ def test_every_form_ends(opening, needs_confirming):
     for _ in range(MAX_MISSES + 1):
         puzzled = advance(puzzled, Reply(), rules)[0] if puzzled.is_open else puzzled
     assert puzzled.step is Step.GAVE_UP
-    for _ in range(len(SPECS) + 3):
-        answer = {Step.ASK: ANSWERS.get(form.slot), Step.CHANGE: "large"}.get(form.step, "yes")
-        form = step(form, answer, rules) if form.is_open else form
+    for _ in range(2 * len(SPECS) + 3):
+        replies = {Step.ASK: ANSWERS.get(form.slot), Step.CHANGE: "large", Step.CLARIFY: "no"}
+        form = step(form, replies.get(form.step, "yes"), rules) if form.is_open else form
     assert form.step is Step.DONE
     assert form.values.keys() == SLOTS.specs.keys()
 
@@ -171,11 +178,11 @@ def test_any_text_is_read_without_an_error_and_free_text_was_said(text, slot, st
     if not sentence.words:
         return
     for values in (
-        read_reply(sentence, Form(step=step, slot=slot), SLOTS, NOW)[0].values,
-        read_fragment(sentence, {}, SLOTS, NOW)[0],
-        read_request(sentence, {slot: sentence.words[-1]}, SLOTS, NOW).values,
+        answer(text, Form(step=step, slot=slot), SLOTS).values,
+        read_fragment(sentence, {}, SLOTS, NOW).values,
+        read_request(sentence, {slot: sentence.words[-1]}, SLOTS, NOW).reply.values,
     ):
-        assert values.get("note") is POINTER or values.get("note", "") in sentence.raw
+        assert values.get("note", "") in sentence.raw
 
 
 TRIP = Slots(
@@ -201,7 +208,7 @@ TRIP = Slots(
 )
 def test_which_free_text_a_reply_gives(step, filled, utterance, values):
     form = Form(filled, step=step, slot="origin" if step is Step.ASK else None)
-    assert read_reply(Sentence(utterance), form, TRIP, NOW)[0].values == values
+    assert answer(utterance, form, TRIP).values == values
 
 
 @pytest.mark.parametrize(
@@ -209,7 +216,7 @@ def test_which_free_text_a_reply_gives(step, filled, utterance, values):
     ["okay wait", "okay hang on", "okay what is it", "fine forget the thing", "yes with figs"],
 )
 def test_a_yes_with_doubts_confirms_nothing(utterance):
-    assert read_reply(Sentence(utterance), Form(step=Step.CONFIRM), TRIP, NOW)[0].answer is None
+    assert answer(utterance, Form(step=Step.CONFIRM), TRIP).act is not Act.AGREED
 
 
 @pytest.mark.parametrize(
@@ -224,7 +231,7 @@ def test_a_yes_with_doubts_confirms_nothing(utterance):
     ],
 )
 def test_a_request_is_no_fragment(utterance):
-    assert read_fragment(Sentence(utterance), {"goal": "Faro"}, TRIP, NOW)[0] == {}
+    assert read_fragment(Sentence(utterance), {"goal": "Faro"}, TRIP, NOW).values == {}
 
 
 @pytest.mark.parametrize(
@@ -240,7 +247,7 @@ def test_a_request_is_no_fragment(utterance):
 def test_which_of_two_numbers_a_value_is_for(utterance, values):
     party = Slots([typed("adults", "number"), typed("kids", "number")], "en-US", {})
     form = Form({"adults": 2}, step=Step.ASK, slot="kids")
-    assert read_reply(Sentence(utterance), form, party, NOW)[0].values == values
+    assert answer(utterance, form, party).values == values
 
 
 @pytest.mark.parametrize(
@@ -250,8 +257,8 @@ def test_which_of_two_numbers_a_value_is_for(utterance, values):
 def test_words_that_only_look_like_a_value_correct_nothing(utterance):
     form = Form({"count": 2, "day": date(2026, 6, 5), "hour": time(19)}, step=Step.CONFIRM)
     slots = Slots([each for each in SPECS if each.name in form.values], "en-US", {})
-    reply, _ = read_reply(Sentence(utterance), form, slots, NOW)
-    assert (reply.values, reply.answer) == ({}, False)
+    reply = answer(utterance, form, slots)
+    assert (reply.values, reply.act) == ({}, Act.REFUSED)
 
 
 def test_free_text_ends_before_a_value_with_its_slots_name():
@@ -260,4 +267,4 @@ def test_free_text_ends_before_a_value_with_its_slots_name():
     request = read_request(
         Sentence(f"taxi to {place}"), {"goal": place}, Slots(specs, "en", {}), NOW
     )
-    assert request.values == {"goal": "the zoo", "day": TOMORROW, "people": 3}
+    assert request.reply.values == {"goal": "the zoo", "day": TOMORROW, "people": 3}

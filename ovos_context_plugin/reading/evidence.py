@@ -1,0 +1,121 @@
+"""Which slot a value is for, by the words around it and the question that was asked."""
+
+from ..language.lexicon import Cue, any_of
+from .mentions import Grade, Mention
+from .reply import Wanted
+from .scene import Scene
+from .slots import DIRECTIONS
+
+# What each kind of evidence adds to a score.
+PLACED = 16  # a template puts the slot here
+COUNTED = 12  # "two adults"
+ANNOUNCED = 9  # "change the adults to two"
+DIRECTED = 8  # "out of Philly"
+LED = 6  # the word before it in a template: "with ham"
+ON_THE_CLOCK = 5  # "at seven"
+ASKED = 4
+HINTED = 3  # its name, or a word of its direction, is a little further off
+DUE = 1  # the reply is about slots like it: empty ones, or filled ones
+
+_ARTICLES = any_of("article", "determiner")
+
+
+def weigh(mention: Mention, name: str, scene: Scene) -> tuple[float, int]:
+    """The evidence that `mention` is for this slot, and where it ends with the slot's name.
+
+    A score below zero rules the slot out.
+    """
+    start, end = mention.span
+    score = _due(name, scene) + _lead(mention, name, scene)
+    if (place := scene.focus.places.get(name)) and start < place.end and place.start < end:
+        score += PLACED
+    if mention.amount and mention.grade is Grade.LIKELY:
+        score += ON_THE_CLOCK
+    if "reschedule" in scene.said and scene.slots.specs[name].type == "time":
+        score += HINTED
+    if named := name_after(mention, name, scene):
+        return score + (COUNTED if mention.amount else HINTED), named
+    return score + (_name_before(start, name, scene) if scene.tags.label_at else 0), end
+
+
+def _due(name: str, scene: Scene) -> float:
+    """How far the dialog expects this slot."""
+    focus = scene.focus
+    score = ASKED * (name == focus.asked)
+    is_asking = focus.wanted is Wanted.VALUE
+    if name not in focus.filled:
+        return score + DUE * is_asking + DUE / 2 * scene.slots.specs[name].is_required
+    if not (is_asking and focus.asked):
+        return score + DUE
+    if "change" in scene.said or "correction" in scene.cues.said:
+        # "No, make it two" is about the last answer, and not about the open question.
+        return ASKED + 2 * DUE + [*focus.filled].index(name) / 100
+    return score
+
+
+def name_after(mention: Mention, name: str, scene: Scene) -> int:
+    """Where the slot's name ends if it follows the value, "3 bus tickets", or else 0."""
+    at, labels = mention.span.end, scene.tags.label_at
+    is_count = scene.slots.specs[name].type == "number"
+    if at >= scene.clause.end or (mention.amount and not is_count):
+        return 0
+    if not mention.amount and "stand_in" in scene.at(at):
+        return at + 1
+    if is_count and "article" not in scene.at(at - 1):
+        listed = scene.tags.value_at.get(at)
+        at += scene.is_unknown(at) or bool(listed and not listed.amount and at not in labels)
+    if at < scene.clause.end and at in labels and name in labels[at].slots:
+        return labels[at].span.end
+    if is_count and "people" in scene.at(at) and name in scene.slots.headcounts:
+        return scene.cues.phrase_at(at).end
+    return 0
+
+
+def _name_before(start: int, name: str, scene: Scene) -> int:
+    """Only the nearest name counts, and no other value of the slot may stand between."""
+    tags, specs, is_near = scene.tags, scene.slots.specs, True
+    for at in scene.before(start, 8):
+        named = tags.label_at[at].slots if at in tags.label_at else ()
+        if name in named:
+            is_spent = specs[name].type == "number" and at - 1 in tags.value_at  # "two rooms for 3"
+            return 0 if is_spent else ANNOUNCED if is_near else HINTED
+        if any(specs[other].type == specs[name].type for other in named):
+            break
+        if at in tags.value_at and name in tags.value_at[at].slots:
+            break
+        is_near = is_near and bool(named or scene.at(at))
+    return 0
+
+
+def _lead(mention: Mention, name: str, scene: Scene) -> int:
+    """The evidence in the words that lead up to a value: "from", "with", "my origin is"."""
+    slots, start = scene.slots, mention.span.start
+    if not (slots.directions or slots.leads):
+        return 0
+    if mention.amount and name in slots.leads.get(scene.words[start], ()):
+        return LED  # the "at" of "at seven"
+    leads = [at for at in scene.before(start, 5) if not scene.at(at) & _ARTICLES]
+    for distance, at in enumerate(leads):
+        if at in scene.tags.value_at or _is_to_of_change(at, scene):
+            break
+        way, own_way = _direction(at, name, scene), slots.directions.get(name)
+        if not distance and way and way in slots.ways_of_type(name):
+            return DIRECTED if way == own_way else -PLACED
+        if not distance and name in slots.leads.get(scene.words[at], ()):
+            return LED
+        if way and "link" not in scene.at(at):
+            return HINTED * (way == own_way)
+    return 0
+
+
+def _is_to_of_change(at: int, scene: Scene) -> bool:
+    """Whether it is the "to" of "change it to Faro", which gives no direction."""
+    is_to = "change" in scene.said and scene.at(at).issuperset(("to", "link"))
+    return is_to and any("change" in scene.at(earlier) for earlier in scene.before(at, 6))
+
+
+def _direction(at: int, name: str, scene: Scene) -> Cue | None:
+    own = scene.at(at)
+    if "motion" in own and scene.slots.specs[name].type:
+        return None
+    return next((way for way in DIRECTIONS if way in own), None)

@@ -1,0 +1,93 @@
+"""What the user does with a value: chooses it, rules it out, or only talks about it."""
+
+from collections.abc import Collection
+from enum import Enum
+
+from ..language.lexicon import any_of
+from ..language.text import Span
+from .clauses import Mood
+from .mentions import Mention
+from .reply import Wanted
+from .scene import Scene
+
+_NEGATION_REACH = 1
+"""How many words of meaning may part a negation from the value that it rejects."""
+_DENYING = any_of("negation", "refusal")
+_ANY_DENIAL = _DENYING | any_of("no", "exclusion")
+_FINE = any_of("approval", "okay")
+_ENDS_NEGATION = _FINE | any_of("correction", "change")
+_AGREEING = any_of("yes", "consent", "approval")
+
+
+class Stand(Enum):
+    """What the user does with a value."""
+
+    CHOSEN = "chosen"
+    REJECTED = "rejected"
+    MENTIONED = "only mentioned"
+
+
+def stand_on(mention: Mention, scene: Scene, rejected: Collection[Span]) -> tuple[Stand, int]:
+    """The stand, and where the words that show it begin. `rejected` are the earlier mentions."""
+    start = mention.span.start
+    if not scene.said.isdisjoint(_ANY_DENIAL):
+        if (negation := _negation_before(mention, scene, rejected)) is not None:
+            return Stand.REJECTED, negation
+        if _is_denied_after(mention, scene):
+            return Stand.REJECTED, start
+    is_talk = not scene.focus.is_request and _is_talked_about(mention, scene)
+    return Stand.MENTIONED if is_talk else Stand.CHOSEN, start
+
+
+def _negation_before(mention: Mention, scene: Scene, rejected: Collection[Span]) -> int | None:
+    """Look back through the clause: "I don't want to sit at the bar", "not ham or olives"."""
+    passed, values = 0, scene.tags.value_at
+    for at in scene.before(mention.span.start):
+        own = scene.at(at)
+        if "no" in own:
+            return at if _is_rejecting_no(at, mention, scene) else None
+        if "negation" in own or "exclusion" in own:
+            return scene.cues.phrase_at(at).start
+        if at in values and (earlier := values[at].span).end <= mention.span.start:
+            is_joined = not scene.at(earlier.end).isdisjoint(("and", "or"))
+            return earlier.end if is_joined and earlier in rejected else None
+        passed += "idle" not in own and not scene.is_on_topic(at)
+        if passed > _NEGATION_REACH or own & _ENDS_NEGATION:
+            break
+    return None
+
+
+def _is_rejecting_no(at: int, mention: Mention, scene: Scene) -> bool:
+    """A bare no rejects in "no ham". It corrects in "small no large", or if olives were held."""
+    if mention.amount or at + 1 != mention.span.start or scene.clause.mood is Mood.QUESTION:
+        return False
+    name, earlier = mention.slots[0], scene.tags.value_at.get(at - 1)
+    if earlier and name in earlier.slots:
+        return False
+    return at > 0 or scene.focus.filled.get(name, mention.options[0]) in mention.options
+
+
+def _is_denied_after(mention: Mention, scene: Scene) -> bool:
+    """Whether the rest of its clause is a denial: "Monday doesn't work for me"."""
+    rest = [scene.at(at) for at in scene.after(mention.span.end)]
+    return any(each & _DENYING for each in rest) and all(
+        "idle" in each or each & (_DENYING | _FINE) for each in rest
+    )
+
+
+def _is_talked_about(mention: Mention, scene: Scene) -> bool:
+    """Whether it is like the pepperoni in "how much is pepperoni" or "I had pepperoni"."""
+    if scene.clause.mood is Mood.INQUIRY or "aside" in scene.said:
+        return True
+    if scene.clause.mood is not Mood.QUESTION:
+        return False
+    opening = scene.cues.of[: scene.tags.clauses[0].end]
+    if scene.focus.wanted is Wanted.APPROVAL and any(each & _AGREEING for each in opening):
+        return True
+    others = scene.around(*mention.span)
+    if "proposal" in scene.said or (scene.said & _FINE and not any(map(scene.is_unknown, others))):
+        return False  # "is there a Thai one", "is Friday okay"
+    # A search has the intent's own words, and the value is not its subject: "is the ham pizza hot".
+    before = [scene.at(at) for at in scene.before(mention.span.start)]
+    is_subject = all(before) and "determiner" in scene.at(mention.span.start - 1)
+    return bool(mention.amount) or is_subject or not any(map(scene.is_on_topic, others))
