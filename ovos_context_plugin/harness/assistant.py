@@ -114,6 +114,7 @@ class Assistant:
             folder = SkillFolder.at(Path(skill))
             skill, skill_id = folder.load_class(), skill_id or folder.skill_id
         skill_id = skill_id or skill.__name__.lower()
+        self._train_at_once(False)
         self.skills[skill_id] = skill(bus=self.bus, skill_id=skill_id, **arguments)
         self._loaded[skill_id], self._is_trained = (skill, arguments), False
         return self.skills[skill_id]
@@ -183,6 +184,7 @@ class Assistant:
             time.time = self._clock
 
     def _stop(self) -> None:
+        self._train_at_once(False)
         for skill in self.skills.values():
             skill.shutdown()
             skill.default_shutdown()
@@ -199,10 +201,19 @@ class Assistant:
     def get_ready(self) -> None:
         """Wait for the stock engines to learn the skills loaded so far."""
         if not self._is_trained and any("padatious" in stage for stage in self._pipeline):
+            self._train_at_once(True)
             self.bus.wait_for_response(
                 Message("mycroft.skills.train"), "mycroft.skills.trained", 120
             )
         self._is_trained = True
+
+    def _train_at_once(self, is_on: bool) -> None:
+        """The newer Padatious otherwise waits 2 s for more intents.
+
+        Off while skills come and go, or it would train again for each of their intents.
+        """
+        if padatious := self.service.pipeline_plugins.get("ovos-padatious-pipeline-plugin"):
+            padatious.config = {**padatious.config, "instant_train": is_on}
 
     def _settle(self, utterance: Message, threads: list[Thread]) -> None:
         deadline = time.monotonic() + TURN_SECONDS
