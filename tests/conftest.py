@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from ovos_context_plugin.harness.scratch import use_scratch
+from tests.shortcuts import take_shortcuts
 
 pytest_plugins = ["tests.installing"]
 
@@ -16,6 +17,7 @@ pytest_plugins = ["tests.installing"]
 _scratch = tempfile.mkdtemp(prefix="ovos-context-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 use_scratch(Path(_scratch))
+take_shortcuts()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
