@@ -33,6 +33,7 @@ TURN_SECONDS = 30.0
 _LIBRARY = re.compile(r"/lib/python|/ovos_context_plugin/(?!skills_examples)")
 _Self = TypeVar("_Self")
 
+_PADATIOUS = "ovos-padatious-pipeline-plugin"
 _TEMPLATES = "padatious" if find_spec("ovos_padatious") else "padacioso"
 PIPELINE = [
     "ovos-stop-pipeline-plugin-high",
@@ -60,7 +61,9 @@ class Assistant:
         secondary_langs: Sequence[str] = (),
         pipeline: Sequence[str] = PIPELINE,
         settings: dict[str, Any] | None = None,
+        intent_cache: Path | None = None,
     ) -> None:
+        """`intent_cache` is where stock Padatious keeps what it has learnt."""
         self.lang = lang
         self.session_id = stack.DEFAULT_SESSION
         self.skills: dict[str, Any] = {}
@@ -75,6 +78,7 @@ class Assistant:
         self._is_answering = False
         self._langs = [lang, *secondary_langs]
         self._settings = settings or {}
+        self._padatious = {"intent_cache": str(intent_cache)} if intent_cache else {}
         self._loaded: dict[str, tuple[Any, dict[str, Any]]] = {}
         self._clock, self._waited = time.time, 0.0
         self._start()
@@ -86,7 +90,11 @@ class Assistant:
         config["lang"], config["secondary_langs"] = self._langs[0], self._langs[1:]
         # The owner's own storage and servers stay out of it.
         settings = dict.fromkeys(Settings().section) | self._settings
-        config["intents"] = {"pipeline": self._pipeline, PLUGIN_ID: settings}
+        config["intents"] = {
+            "pipeline": self._pipeline,
+            PLUGIN_ID: settings,
+            _PADATIOUS: dict(self._padatious),
+        }
         SessionManager.bus = None
         SessionManager.reset_default_session()
         self.bus = FakeBus()
@@ -212,7 +220,7 @@ class Assistant:
 
         Off while skills come and go, or it would train again for each of their intents.
         """
-        if padatious := self.service.pipeline_plugins.get("ovos-padatious-pipeline-plugin"):
+        if padatious := self.service.pipeline_plugins.get(_PADATIOUS):
             padatious.config = {**padatious.config, "instant_train": is_on}
 
     def _settle(self, utterance: Message, threads: list[Thread]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,9 @@ def start_chat(
         running.close()  # OVOS allows one at a time
         for name, value in scratch_environment(tmp_path_factory.mktemp("ovos"), {}).items():
             monkeypatch.setenv(name, value)
+        if skills:  # Training is most of a start, and the same skills need it only once.
+            name = sha256(repr(skills).encode()).hexdigest()[:16]
+            options.setdefault("intent_cache", tmp_path_factory.getbasetemp() / f"intents-{name}")
         from .chat import Chat  # noqa: PLC0415
 
         return running.enter_context(Chat(*skills, **options))
