@@ -1,5 +1,7 @@
 import atexit
+import os
 import shutil
+import sys
 import tempfile
 import time
 from datetime import timedelta
@@ -13,6 +15,12 @@ from tests.shortcuts import take_shortcuts
 
 pytest_plugins = ["tests.installing"]
 
+# Or a machine that forbids bytecode compiles OVOS again in each process that a test starts.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# NumPy's threads spin, and would take the cores from other tests.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 # Before anything imports OVOS.
 _scratch = tempfile.mkdtemp(prefix="ovos-context-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
@@ -21,6 +29,20 @@ take_shortcuts()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--full-load",
+        action="store_true",
+        help="run the load tests in full, with no shortcuts in OVOS's processes",
+    )
+
+
+def pytest_configure(config):
+    from tests.bus.rig import Rig  # noqa: PLC0415
+
+    Rig.is_hurried = not config.getoption("--full-load")
 
 
 @pytest.fixture
@@ -88,8 +110,6 @@ def today(ovos, pass_time):
 @pytest.fixture
 def warnings(monkeypatch):
     """What this package logs as warnings or errors."""
-    import sys  # noqa: PLC0415
-
     from ovos_utils.log import LOG  # noqa: PLC0415
 
     lines = []

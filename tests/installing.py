@@ -1,5 +1,6 @@
 """The plugin as users install it, away from the checkout."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -7,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from tests import forking
 
 ROOT = Path(__file__).parent.parent
 
@@ -19,10 +22,26 @@ def pip(*arguments):
     return run(sys.executable, "-m", "pip", "install", "-q", *arguments)
 
 
-@pytest.fixture(scope="session")
-def repository(tmp_path_factory):
+def made_once(make):
+    """A fixture for the folder that `make` fills. The workers of a parallel run share it."""
+
+    def fixture(request, tmp_path_factory):
+        base = tmp_path_factory.getbasetemp()
+        folder = (base.parent if hasattr(request.config, "workerinput") else base) / make.__name__
+        with folder.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not folder.exists():
+                draft = tmp_path_factory.mktemp("draft")
+                make(draft, request.getfixturevalue)
+                draft.rename(folder)
+        return folder
+
+    return pytest.fixture(fixture, scope="session", name=make.__name__)
+
+
+@made_once
+def repository(folder, _get):
     """A git repository of the working tree."""
-    folder = tmp_path_factory.mktemp("source")
     for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
         if (ROOT / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -30,22 +49,22 @@ def repository(tmp_path_factory):
     author = "-c", "user.name=test", "-c", "user.email=test@example.invalid"
     for command in ["init"], ["add", "."], [*author, "commit", "-m", "Test"]:
         run("git", *command, cwd=folder)
-    return folder
+
+
+@made_once
+def dist(folder, get):
+    """The wheel is built from the sdist, so that both are tested."""
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, get("repository"))
 
 
 @pytest.fixture(scope="session")
-def wheel(repository, tmp_path_factory):
-    """Built from the sdist, so that both are tested."""
-    folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", folder, repository)
-    return next(folder.glob("*.whl"))
+def wheel(dist):
+    return next(dist.glob("*.whl"))
 
 
-@pytest.fixture(scope="session")
-def installed(wheel, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("installed")
-    pip("--no-deps", "--target", folder, wheel)
-    return folder
+@made_once
+def installed(folder, get):
+    pip("--no-deps", "--target", folder, get("wheel"))
 
 
 @pytest.fixture
@@ -70,12 +89,16 @@ def start_cli(installed, tmp_path_factory):
 
 
 @pytest.fixture
-def cli(start_cli):
+def cli(start_cli, installed, tmp_path_factory):
     """Run it to its end."""
 
-    def run(*args, input="", **options):
-        process = start_cli(*args, stdin=subprocess.PIPE, **options)
-        output = process.communicate(input)
-        return subprocess.CompletedProcess(args, process.returncode, *output)
+    def run(*args, input="", env=None, cwd=None):
+        env, cwd = env or {}, cwd or tmp_path_factory.mktemp("cwd")
+        if any(name.startswith("PYTHON") for name in env):
+            process = start_cli(*args, stdin=subprocess.PIPE, env=env, cwd=cwd)
+            output = process.communicate(input)
+            return subprocess.CompletedProcess(args, process.returncode, *output)
+        command = [installed / "bin/ovos-context", *args]
+        return forking.run(command, input=input, env=os.environ | env, cwd=cwd, path=[installed])
 
     return run

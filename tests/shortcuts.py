@@ -1,32 +1,33 @@
-"""Cheaper routes to the same answers, for two look-ups that take most of OVOS's time in a test.
+"""Cheaper routes to the same answers, for the chores that take most of OVOS's time in a test.
 
 Benchmarks do not take them: they measure OVOS as it ships.
 """
 
 import inspect
 import sys
+from contextlib import suppress
 from functools import cache
-from types import SimpleNamespace
+from importlib import import_module
+
+from websocket import _abnf
+
+_stack_with_source = inspect.stack
 
 
 def take_shortcuts():
-    """Call this once the scratch folders are set: it imports OVOS."""
-    from ovos_bus_client import message  # noqa: PLC0415
-    from ovos_plugin_manager import utils  # noqa: PLC0415
-    from ovos_utils import log  # noqa: PLC0415
-
-    # The older stack reads the source of every frame for each log call, shown or not.
-    log.inspect = message.inspect = SimpleNamespace(**vars(inspect) | {"stack": _stack})
-
-    # Both read the metadata of every installed package, a dozen times for each core.
-    scan = utils._iter_plugins
-    on_path = cache(lambda group, _path: tuple(scan(group)))
-    utils._iter_plugins = lambda group: on_path(group, tuple(sys.path))
+    """Call this before importing OVOS."""
+    inspect.stack = _stack
+    _abnf.validate_utf8 = _is_utf8  # it decodes each bus message in pure Python
+    for name in "importlib.metadata", "importlib_metadata":
+        with suppress(ImportError):
+            _scan_once(import_module(name))
 
 
-def _stack():
-    """``inspect.stack()`` without the lines of source."""
+def _stack(context=1):
+    """The older stack reads the source of every frame for each log call, and uses none of it."""
     frame, records = sys._getframe(1), []
+    if not frame.f_globals.get("__name__", "").startswith("ovos_"):
+        return _stack_with_source(context)[1:]
     while frame:
         code = frame.f_code
         records.append(
@@ -34,3 +35,18 @@ def _stack():
         )
         frame = frame.f_back
     return records
+
+
+def _is_utf8(data):
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _scan_once(metadata):
+    """Each core looks for plugins a dozen times, reading every installed package each time."""
+    scan = metadata.entry_points
+    on_path = cache(lambda _path: scan())
+    metadata.entry_points = lambda **choice: on_path(tuple(sys.path)).select(**choice)

@@ -3,7 +3,6 @@
 import json
 import secrets
 import socket
-import subprocess
 import sys
 from pathlib import Path
 from queue import SimpleQueue
@@ -18,6 +17,7 @@ from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
 
 from ovos_context_plugin.bridge import stack
+from tests import forking
 from tests.bus.rig import BIN, PATIENCE, Rig, until
 from tests.ports import reserved_port
 
@@ -58,7 +58,7 @@ class Hub(Rig):
         password = secrets.token_hex(16)
         command = [HIVEMIND, "add-client", "--name", name, "--access-key", name]
         command += ["--password", password, *(["--allow", UTTERANCE] if stack.HAS_SPEC else [])]
-        subprocess.run(command, env=self.environment, check=True, capture_output=True)
+        forking.run(command, env=self.environment, cwd=self.folder).check_returncode()
         return password
 
     def _is_listening(self):

@@ -17,6 +17,7 @@ from ovos_context_plugin.bridge import stack
 from ovos_context_plugin.bridge.tap import acknowledge
 from ovos_context_plugin.harness.assistant import PIPELINE
 from ovos_context_plugin.harness.scratch import scratch_environment
+from tests.forking import Fork
 from tests.ports import reserved_port
 from tests.support import ROOT
 
@@ -35,6 +36,9 @@ def until(condition, what):
 
 
 class Rig:
+    is_hurried = False
+    """Whether processes are forked and take shortcuts, as in tests but not in benchmarks."""
+
     def __init__(self, folder, pipeline=PIPELINE, config=None):
         self.folder, self.port, self.pipeline = Path(folder), reserved_port(), list(pipeline)
         self.processes = {}
@@ -68,7 +72,13 @@ class Rig:
             return None
 
     def spawn(self, name, *command, **variables):
-        with (self.folder / f"{name}.log").open("a") as log:
+        path = self.folder / f"{name}.log"
+        if self.is_hurried and not variables:
+            self.processes[name] = Fork(
+                command, env=self.environment, stdout=path, stderr=path, cwd=ROOT
+            )
+            return
+        with path.open("a") as log:
             self.processes[name] = subprocess.Popen(
                 command, env=self.environment | variables, stdout=log, stderr=log, cwd=ROOT
             )

@@ -1,4 +1,4 @@
-"""The processes that a rig starts: ``core``, or ``skills FOLDER_OR_MODULE:CLASS...``."""
+"""A rig's processes: ``core``, or ``skills [--patient] FOLDER_OR_MODULE:CLASS...``."""
 
 import sys
 from importlib import import_module
@@ -10,6 +10,7 @@ from ovos_core.intent_services.service import IntentService
 
 from ovos_context_plugin.bridge.stack import HAS_SPEC
 from ovos_context_plugin.harness.skills import SkillFolder
+from ovos_context_plugin.skill import link
 
 
 def lock_duplicate_filters():
@@ -43,6 +44,9 @@ def core(bus):
 def skills(bus, *names):
     loaded = []
     for name in names:
+        if name == "--patient":  # On a busy machine, core's backlog can outlast a skill's wait.
+            link.ANSWER_SECONDS = 60
+            continue
         if ":" in name:
             module, _, class_name = name.partition(":")
             skill_class, skill_id = getattr(import_module(module), class_name), class_name.lower()

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support import EXAMPLES
 
 
@@ -15,7 +17,8 @@ def wrong_orders(client, room, size, topping, count, orders):
     return [said for said in heard if said != expected]
 
 
-def test_rooms_order_at_once(rig):
+@pytest.mark.load
+def test_rooms_order_at_once(rig, sized):
     rig.start_core()
     rig.start_skills(EXAMPLES / "pizza")
     wishes = [
@@ -24,7 +27,7 @@ def test_rooms_order_at_once(rig):
         ("den", "large", "cheese", 1),
     ]
     with ThreadPoolExecutor(len(wishes)) as pool:
-        runs = pool.map(lambda wish: wrong_orders(rig.client, *wish, 20), wishes)
+        runs = pool.map(lambda wish: wrong_orders(rig.client, *wish, sized(5, 20)), wishes)
     assert list(runs) == [[], [], []]
 
 

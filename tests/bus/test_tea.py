@@ -1,12 +1,13 @@
 """The tea dialog over a real bus, with no pause between turns."""
 
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 
+import pytest
+
 from tests.bus.rig import BIN
+from tests.installing import pip
 from tests.support import EXAMPLES, TEA_ENDINGS
 
 
@@ -25,17 +26,19 @@ def wrong_endings_at_once(client, rooms, dialogs):
         return [wrong for run in runs for wrong in run]
 
 
-def test_200_dialogs_on_the_default_session_and_200_across_8_named_ones(rig):
+@pytest.mark.load
+def test_many_dialogs_on_the_default_session_and_across_8_named_ones(rig, sized):
     rig.start_core()
     rig.start_skills(EXAMPLES / "tea")
-    assert wrong_endings(rig.client, "default", 200) == []
-    assert wrong_endings_at_once(rig.client, 8, 25) == []
+    assert wrong_endings(rig.client, "default", sized(32, 200)) == []
+    assert wrong_endings_at_once(rig.client, 8, sized(4, 25)) == []
     assert rig.client.say("yes") == ""
 
 
-def test_100_sessions_at_once(rig):
+@pytest.mark.load
+def test_100_sessions_at_once(rig, sized):
     rig.start_core()
-    rig.start_skills(EXAMPLES / "tea")
+    rig.start_skills(*sized(["--patient"], []), EXAMPLES / "tea")
     assert wrong_endings_at_once(rig.client, 100, 1) == []
 
 
@@ -62,8 +65,7 @@ def test_a_running_skill_registers_again_when_core_restarts(rig):
 
 def test_the_real_ovos_core_command_with_the_skill_installed_as_a_package(rig, tmp_path):
     source, site = shutil.copytree(EXAMPLES / "tea", tmp_path / "tea"), tmp_path / "site"
-    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source]
-    subprocess.run(install, check=True, capture_output=True)
+    pip("--no-deps", "--no-build-isolation", "--check-build-dependencies", "--target", site, source)
     rig.spawn("core", BIN / "ovos-core", PYTHONPATH=str(site))
     rig.client.wait_for("mycroft.skills.initialized", rig.logs)
     del rig.client.blank["pipeline"]
