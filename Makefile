@@ -1,7 +1,13 @@
 # Each target sets up what it needs under .venv/.
 PYTHON ?= python3
 STACKS := stable alpha
+# For each stack. Tests spend much of their time waiting, so this can exceed the cores.
+WORKERS ?= 2
+UV := .venv/uv/bin/uv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+# uv compiles no bytecode, so each module's first import must keep it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint bench $(STACKS:%=test-%) $(STACKS:%=load-%) system-packages
 .SECONDARY:
@@ -9,13 +15,15 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 demo: .venv/demo/ready
 	@.venv/demo/bin/ovos-context demo
 
-test: lint
-	$(MAKE) --jobs=2 --keep-going --output-sync=target $(STACKS:%=test-%)
+test:
+	$(MAKE) --jobs=2 $(STACKS:%=.venv/%/ready)
+	$(MAKE) --jobs=3 --keep-going --output-sync=target lint $(STACKS:%=test-%)
 
+# A file stays with one worker, to share its processes. The slowest, in tests/bus, go first.
 $(STACKS:%=test-%): test-%: .venv/%/ready
-	.venv/$*/bin/pytest -q -p no:cacheprovider
+	.venv/$*/bin/pytest -q -p no:cacheprovider -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 
-lint: $(STACKS:%=.venv/%/ready)
+lint: .venv/stable/ready
 	.venv/stable/bin/ruff check .
 	.venv/stable/bin/ruff format --check .
 	.venv/stable/bin/mypy
@@ -28,6 +36,7 @@ bench: $(STACKS:%=.venv/%/ready)
 	$(MAKE) --jobs=2 $(STACKS:%=load-%)
 
 $(STACKS:%=load-%): load-%: .venv/%/ready
+	.venv/$*/bin/pytest -q -p no:cacheprovider -m load --full-load
 	.venv/$*/bin/python -m benchmarks.load
 
 .venv/demo/ready: setup.py constraints/stable.txt
@@ -35,9 +44,13 @@ $(STACKS:%=load-%): load-%: .venv/%/ready
 	.venv/demo/bin/pip install -q -c constraints/stable.txt -e '.[tools]'
 	touch $@
 
-.venv/%/ready: setup.py constraints/%.txt $(wildcard tests/requirements*.txt) | system-packages
-	$(PYTHON) -m venv .venv/$*
-	.venv/$*/bin/pip install -q -c constraints/$*.txt -e '.[tools,padatious,redis]' \
+$(UV):
+	$(PYTHON) -m venv .venv/uv
+	.venv/uv/bin/pip install -q 'uv~=0.14.0'
+
+.venv/%/ready: setup.py constraints/%.txt $(wildcard tests/requirements*.txt) | $(UV) system-packages
+	$(PYTHON) -m venv --without-pip .venv/$*
+	$(UV) pip install -q --python .venv/$* -c constraints/$*.txt -e '.[tools,padatious,redis]' \
 	  $(addprefix -r ,tests/requirements.txt $(wildcard tests/requirements-$*.txt))
 	touch $@
 
