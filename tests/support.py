@@ -105,3 +105,17 @@ TEA_ENDINGS = {
 def here(ovos, session_id=None):
     """A message from the conversation under test, for calls made outside a handler."""
     return ovos.message("test", session_id=session_id)
+
+
+def talk(ovos, *utterances):
+    turns = [ovos.say(each) for each in utterances]
+    assert not any(turn.errors for turn in turns)
+    return [turn.said for turn in turns]
+
+
+def form_skill(load, *slots, files=None, **rules):
+    """A skill whose "book" intent has the given slots. Each dialog speaks its own name."""
+    dialogs = {f"{slot.prompt}.dialog": f"{slot.prompt}?" for slot in slots if slot.prompt}
+    skill = load(Blank, {"book.intent": "book it", **dialogs, **(files or {})})
+    skill.on("book.intent", slots=list(slots), **rules)
+    return skill

@@ -11,14 +11,15 @@ from .syntax import expand, read_lines
 from .text import Sentence, Span, closest_language, phrases
 
 Cue = Literal[
-    "yes", "consent", "okay", "approval", "no", "refusal", "later", "hedge", "contrast",
-    "alternative", "negation", "exclusion", "aside",
+    "yes", "consent", "lone_yes", "okay", "approval", "no", "refusal", "later", "hedge", "contrast",
+    "alternative", "negation", "verbal_no", "exclusion", "aside",
     "correction", "change", "cancel", "repeat", "hesitation", "filler", "unsure", "any",
     "indifferent", "farewell",
     "question", "inquiry", "proposal", "auxiliary", "wish", "connector", "introduction", "speech",
     "from", "to", "motion", "reschedule", "fallback", "people", "only",
     "first", "second", "and", "or",
-    "polite", "courtesy", "article", "determiner", "link", "pronoun", "stand_in", "grammar", "idle",
+    "polite", "courtesy", "article", "determiner", "link", "pronoun", "stand_in", "grammar",
+    "ending", "idle",
 ]  # fmt: skip
 """``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
 
@@ -102,6 +103,8 @@ class Lexicon:
         self._lists = _read_lists(self.lines("cues.txt"))
         self.introductions = phrases(self._lists.pop("introduction", ()))
         """What leads up to a name: "my name is"."""
+        self.endings = self._lists.pop("ending", [])
+        """What inflects a word and leaves it the same word."""
         self.polite = phrases(each for cue in _WRAPPING for each in self._lists.get(cue, ()))
         """What may wrap a request. Looked up alone, so that "please do" hides no "please"."""
         self._table = _table(self._lists)
@@ -115,14 +118,19 @@ class Lexicon:
         found, start = [], 0
         while start < len(sentence.words):
             end = self._phrase_end(sentence, start, len(sentence.words))
-            for inner in range(start + 1, end):  # "I do" gives way to "do not care"
-                if self._phrase_end(sentence, inner, len(sentence.words)) - inner > end - start:
+            for inner in range(start + 1, end):
+                if self._outweighs(sentence, inner, end - start):
                     end = self._phrase_end(sentence, start, inner)
                     break
             if end > start:
                 found.append((Span(start, end), self._table[sentence.words[start:end]]))
             start = max(end, start + 1)
         return Cues(sentence, found)
+
+    def _outweighs(self, sentence: Sentence, start: int, length: int) -> bool:
+        """Whether the phrase here beats one that it overlaps: "I do" yields to "do not care"."""
+        words = sentence.words[start : self._phrase_end(sentence, start, len(sentence.words))]
+        return len(words) + ("negation" in self.cues_of(words)) > length
 
     def _phrase_end(self, sentence: Sentence, start: int, limit: int) -> int:
         words, end, longest = sentence.words, start + 1, start

@@ -42,9 +42,10 @@ class Signal(NamedTuple):
 
 _AGREEING = (Kind.YES, Kind.PRAISE, Kind.OKAY)
 _REFUSING = (Kind.NO, Kind.DISLIKE)
-_QUALMS = any_of("contrast", "alternative", "hedge", "unsure", "cancel", "exclusion")
+_QUALMS = any_of("contrast", "alternative", "hedge", "unsure", "cancel", "exclusion", "fallback")
 _DENIALS = any_of("no", "negation", "refusal", "later")
-_SIGNALLING = STANCE | _QUALMS | _DENIALS | any_of("correction", "hesitation", "change")
+_SIGNALLING = STANCE | _QUALMS | _DENIALS | any_of("correction", "hesitation", "change", "farewell")
+_LONE = any_of("lone_yes", "courtesy", "filler")
 _PRAISING = any_of("approval", "consent")
 _OBJECTS = any_of("pronoun", "determiner", "article", "grammar")
 _PADDING = any_of("idle", "correction", "no", "okay", "yes")
@@ -85,11 +86,17 @@ def _is_courteous(cues: CueSet) -> bool:
 
 def _is_turned(cues: Cues, cue: Cue) -> bool:
     """Whether the word is asked about, "can I cancel", or is part of a yes: "yes, again"."""
-    return "question" in cues.said or (cue == "repeat" and bool(cues.said & STANCE))
+    return (
+        "question" in cues.said
+        or "speech" in cues.said
+        or (cue == "repeat" and bool(cues.said & STANCE))
+    )
 
 
 def propose_acts(cues: Cues, clauses: Sequence[Clause], known: Collection[int]) -> list[Signal]:
     """`known` are the words without a cue that have a meaning: values, and the intent's own."""
+    if "lone_yes" in cues.said and all(each & _LONE for each in cues.of):
+        return [Signal(Kind.YES, Span(0, len(cues.of)))]
     signals: list[Signal] = []
     phrases = {span.start: (span, each) for span, each in cues.phrases if each & _SIGNALLING}
     for clause in clauses:
@@ -117,6 +124,7 @@ def _in_statement(
             if is_negated and not own & any_of("no", "later"):  # "not wrong"
                 yield Signal(Kind.RETRACTION if "refusal" in own else Kind.QUALM, span)
             elif "negation" in own and "no" not in own:
+                is_telling |= span.end == clause.end and len(unknown) < 3  # "den Tisch nicht"
                 kind = Kind.QUALM if not is_telling else Kind.DISLIKE if unknown else Kind.NO
                 yield Signal(kind, span)
                 is_negated = True
@@ -124,7 +132,8 @@ def _in_statement(
                 yield Signal(Kind.QUALM, span)
             else:
                 is_about_more = span.end == first_unknown < clause.end or "no" not in own
-                yield Signal(Kind.DISLIKE if unknown and is_about_more else Kind.NO, span)
+                is_soft = (unknown and is_about_more) or "speech" in cues.at(span.start - 1)
+                yield Signal(Kind.DISLIKE if is_soft else Kind.NO, span)
         elif own & STANCE:
             if is_negated:
                 continue
@@ -136,15 +145,15 @@ def _in_statement(
                 )
                 yield Signal(Kind.OKAY if is_verb else Kind.YES, span)
             elif is_leading:
-                is_attribute = "grammar" not in cues.at(span.start - 1) and _has_object(
-                    cues, span, first_unknown, clause
-                )
+                is_attribute = _has_object(cues, span, first_unknown, clause)
                 yield Signal(Kind.OKAY if "okay" in own or is_attribute else Kind.PRAISE, span)
         elif own & any_of("correction", "hesitation") and not own & any_of("cancel", "alternative"):
             yield Signal(Kind.RETRACTION, span)
             is_negated = False
         elif own & _QUALMS:
             yield Signal(Kind.QUALM, span)
+        elif "farewell" in own:
+            yield Signal(Kind.OTHER, span)
         elif span.end < clause.end:  # "change the size"
             yield Signal(Kind.RIDER, span)
     if unknown:

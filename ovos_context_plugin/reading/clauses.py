@@ -11,6 +11,7 @@ from ..language.lexicon import Cues, CueSet, any_of
 from ..language.text import Span
 
 STANCE = any_of("yes", "consent", "okay", "approval", "no")
+_AGREEING = any_of("yes", "consent")
 _OPENERS = any_of("inquiry", "question", "proposal", "auxiliary", "contrast", "wish")
 
 
@@ -71,8 +72,8 @@ def _opened(cues: Cues, span: Span, own: CueSet, mood: Mood, is_first: bool) -> 
 
 
 def _with_its_mark(clause: Clause, cues: Cues) -> Clause:
-    """A question mark makes a statement a proposal, unless it follows a yes or a no."""
+    """A question mark makes a statement a proposal, "sure?" too, but not "yes, why not?"."""
     is_asked = clause.mood is Mood.STATEMENT and "?" in cues.sentence.marks.get(clause.end, "")
-    if is_asked and not cues.at(clause.start) & any_of("yes", "consent", "no"):
-        return clause._replace(mood=Mood.PROPOSAL)
-    return clause
+    opening = cues.at(clause.start)
+    is_answer = "no" in opening or (opening & _AGREEING and clause.end - clause.start > 1)
+    return clause._replace(mood=Mood.PROPOSAL) if is_asked and not is_answer else clause

@@ -99,12 +99,13 @@ def _lead(mention: Mention, name: str, scene: Scene) -> int:
         if at in scene.tags.value_at or _is_to_of_change(at, scene):
             break
         way, own_way = _direction(at, name, scene), slots.directions.get(name)
-        if not distance and way and way in slots.ways_of_type(name):
+        if not distance and way and own_way and way in slots.ways_of_type(name):
             return DIRECTED if way == own_way else -PLACED
         if not distance and name in slots.leads.get(scene.words[at], ()):
             return LED
         if way and "link" not in scene.at(at):
-            return HINTED * (way == own_way)
+            is_near = all("idle" in scene.at(each) for each in leads[:distance])
+            return (LED if is_near else HINTED) * (way == own_way)
     return 0
 
 

@@ -16,7 +16,13 @@ LONGEST_NAME = 4
 
 _MOMENTS = ("date", "time", "duration")
 _LINKS = any_of("link", "article", "determiner", "and")
-_LEAD_IN = any_of("polite", "filler", "yes", "okay", "correction")
+_LEAD_IN = any_of("polite", "filler", "yes", "okay", "correction", "no")
+_ASKING = (Mood.QUESTION, Mood.INQUIRY)
+_NEVER_IN_NAME = any_of("negation", "wish", "question", "correction", "unsure", "cancel")
+_ABOUT_THE_TALK = any_of("unsure", "cancel", "repeat", "hesitation")
+_STANCES = any_of(
+    "no", "negation", "refusal", "later", "approval", "consent", "indifferent", "hedge"
+)
 
 
 def trimmed(
@@ -53,19 +59,17 @@ def _may_trail(name: str, slots: Slots) -> bool:
 
 
 def as_name(room: Span, cues: Cues, slots: Slots) -> Span | None:
-    """A name without its lead-in, "it's under the name", or the clauses that follow it."""
-    sentence, start = cues.sentence, room.start
-    ends = {span.start: span.end for span, _ in slots.lexicon.introductions.find(sentence.words)}
-    while start < room.end and (
-        start in ends or cues.of[start] & _LEAD_IN or _is_lone_no(start, cues)
-    ):
-        start = ends.get(start) or cues.phrase_at(start).end
+    """A name without its lead-in, "it's under the name", or the small talk that follows it."""
+    start = room.start
+    for span, _ in slots.lexicon.introductions.find(cues.sentence.words):
+        has_nothing_before = all(cues.of[start : span.start])
+        is_lead_in = has_nothing_before or (span.start == start + 1 and len(span.positions) > 1)
+        if is_lead_in and span.start >= start and span.end < room.end:
+            start = span.end
+    while start < room.end - 1 and cues.of[start] & _LEAD_IN:
+        start += 1
     end = next((at for at in range(start + 1, room.end) if _ends_name(at, cues)), room.end)
-    return Span(start, end) if start < end else None
-
-
-def _is_lone_no(at: int, cues: Cues) -> bool:
-    return "no" in cues.of[at] and at + 1 < len(cues.of)
+    return None if cues.of[start] & any_of("courtesy", "filler") else Span(start, end)
 
 
 def _ends_name(at: int, cues: Cues) -> bool:
@@ -76,39 +80,22 @@ def _ends_name(at: int, cues: Cues) -> bool:
 
 def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
     """Whether the words may be about the question, and no answer to it."""
-    cues = tags.cues.of[text.start : text.end]
-    is_question = any(
-        clause.mood in (Mood.QUESTION, Mood.INQUIRY) and clause.start == text.start
-        for clause in tags.clauses
-    )
+    cues, own = tags.cues, tags.cues.of[text.start : text.end]
+    if any(each.mood in _ASKING and each.start == text.start for each in tags.clauses):
+        return True
     if slots.specs[name].type == "name":
-        is_phrase = any(
-            each & any_of("negation", "wish", "question", "pronoun", "correction", "no")
-            for each in cues
-        )
-        return is_question or is_phrase or len(cues) > LONGEST_NAME or (all(cues) and len(cues) > 1)
-    opening = next((each for each in cues if not each & any_of("polite", "filler")), cues[0])
-    is_about_talk = opening & any_of("unsure", "cancel", "repeat", "hesitation")
-    gives_up = "cancel" in cues[-1] and any(
-        at in tags.cues.sentence.marks or len(tags.cues.phrase_at(at).positions) > 1
-        for at in [tags.cues.phrase_at(text.end - 1).start]
+        is_long = len(own) > LONGEST_NAME + 1 or sum(map(bool, own)) > 1
+        return is_long or any(each & _NEVER_IN_NAME for each in own)
+    if all(own) and any(each & _STANCES for each in own):
+        return True
+    # One word, "stop" or "wait", starts too many notes to count, unless it stands apart.
+    return any(
+        each & _ABOUT_THE_TALK
+        and (len(span.positions) > 1 or span.start in cues.sentence.marks)
+        and (span.end == text.end or all(cues.of[text.start : span.start]))
+        for span, each in cues.phrases
+        if text.start <= span.start < text.end
     )
-    is_stance = any(
-        each
-        & any_of(
-            "no",
-            "negation",
-            "refusal",
-            "later",
-            "approval",
-            "consent",
-            "indifferent",
-            "hedge",
-            "unsure",
-        )
-        for each in cues
-    )
-    return is_question or bool(is_about_talk) or gives_up or (all(cues) and is_stance)
 
 
 def texts_in_reply(
@@ -185,7 +172,7 @@ def could_be_name(text: Span, tags: Tags) -> bool:
     """Whether `text` is a short noun phrase, and not part of a request or a question."""
     cues = tags.cues.of[text.start : text.end]
     is_asked = any(
-        clause.start <= text.start < clause.end and clause.mood in (Mood.QUESTION, Mood.INQUIRY)
+        clause.start <= text.start < clause.end and clause.mood in _ASKING
         for clause in tags.clauses
     )
     is_denied = any(

@@ -79,6 +79,16 @@ class Listing:
         """Whether several values have this word, as speakers have "speaker"."""
         return len({self._values[text] for text in self._holders.get(key, ())}) > 1
 
+    def inflected(self, key: str, endings: Sequence[str]) -> str | None:
+        """The value that this word is another form of. A name has no other forms."""
+        forms = [form for each in endings for form in (key + each, key.removesuffix(each))]
+        found = (
+            self._values[self._texts[form]]
+            for form in forms
+            if form in self._texts and len(form) >= SHORTEST_NEAR
+        )
+        return next((value for value in found if value.islower()), None)
+
     def near(self, key: str) -> list[str]:
         """The phrases that are one letter away."""
         if not (SHORTEST_NEAR <= len(key) <= _LONGEST_NEAR and key.isalpha()):

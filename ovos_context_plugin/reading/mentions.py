@@ -121,6 +121,11 @@ def guessed(
         for run in runs:
             parts = list(_parts(name, listing, run, keys, cues, is_expected))
             is_short = len(unknown) <= _MOST_NEAR_WORDS and len(run.positions) <= _MOST_NEAR_WORDS
+            parts += [
+                Mention(Span(at, at + 1), (name,), (value,), Grade.SURE)
+                for at in run.positions
+                if (value := listing.inflected(keys[at], slots.lexicon.endings))
+            ]
             guesses += parts or (_near(name, listing, run, keys) if is_short else ())
     return guesses
 

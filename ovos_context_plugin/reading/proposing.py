@@ -1,5 +1,6 @@
 """Step two: propose each mention as the value of each slot that the sentence gives a reason for."""
 
+from itertools import count
 from typing import NamedTuple
 from unicodedata import category
 
@@ -31,11 +32,11 @@ def propose(tags: Tags, slots: Slots, focus: Focus) -> list[Candidate]:
     """The candidates in the order said."""
     candidates: list[Candidate] = []
     rejected: set[Span] = set()
-    clauses = iter(tags.clauses)
+    numbers = count()
     scene = None
     for mention in tags.mentions:
         while scene is None or mention.span.start >= scene.clause.end:
-            scene = Scene(next(clauses), tags, slots, focus)
+            scene = Scene(next(numbers), tags, slots, focus)
         stand, start = stand_on(mention, scene, rejected)
         if stand is Stand.REJECTED:
             rejected.add(mention.span)

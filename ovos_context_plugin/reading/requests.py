@@ -175,7 +175,7 @@ def _free_slot(text: Span, reading: Reading, now: datetime) -> str | None:
     slots, last, sentence = reading.slots, reading.focus.filled, reading.sentence
     if not could_be_name(text, reading.tags) or all(reading.cues.of[text.start : text.end]):
         return None
-    is_day = names_a_day(sentence.as_said(text), slots.lang, now)
+    is_day = not amount_words(sentence, slots.lang, now, CALENDAR).isdisjoint(text.positions)
     free = [
         name for name in slots.free if names_a_day(last.get(name, ""), slots.lang, now) == is_day
     ]

@@ -101,10 +101,14 @@ def _without_overlaps(
     return sorted(spans.values(), key=lambda each: (-each[0].score, each[0].mention.span))
 
 
+def _rank(candidate: Candidate) -> int:
+    return _RANKS[candidate.mention.grade]
+
+
 def _merit(candidate: Candidate) -> tuple[bool, int, float, int]:
     mention = candidate.mention
     length = candidate.cover.end - mention.span.start
-    return _RANKS[mention.grade] > 1, length, candidate.score, _RANKS[mention.grade]
+    return _rank(candidate) > 1, length, candidate.score, _rank(candidate)
 
 
 def _by_slot(
@@ -116,7 +120,15 @@ def _by_slot(
         best = readings[0]
         if len(readings) > 1 and best.score < LED:
             is_rival = best.slot in claims and _are_linked(claims[best.slot][-1], best, cues)
-            free = [] if is_rival else [each for each in readings if each.slot not in claims]
+            free = (
+                []
+                if is_rival
+                else [
+                    each
+                    for each in readings
+                    if each.slot not in claims and _rank(each) >= _rank(best)
+                ]
+            )
             best = free[0] if free else best
             tied = [
                 each for each in free if _merit(each) == _merit(best) and each.slot != best.slot
@@ -152,9 +164,15 @@ def _standing(claims: list[Candidate], cues: Cues, focus: Focus) -> list[Candida
     """Of several values for one slot, those that the user still means."""
     if len(claims) == 1:
         return claims
-    rank = max(_RANKS[each.mention.grade] for each in claims)
-    claims = [each for each in claims if _RANKS[each.mention.grade] == rank]
     claims.sort(key=lambda each: each.mention.span)
+    if (
+        len(claims) == 2
+        and any("or" in each for each in _between(claims[0], claims[1], cues))
+        and "fallback" not in cues.said
+    ):
+        return claims
+    rank = max(_rank(each) for each in claims)
+    claims = [each for each in claims if _rank(each) == rank]
     if any(
         "fallback" in each
         for each in cues.of[claims[0].mention.span.end : claims[-1].cover.end + 3]
@@ -183,7 +201,7 @@ def _settle(
     heard.places[name] = Span(claims[0].mention.span.start, claims[-1].cover.end)
     if not all(readings):
         heard.unclear.append(name)
-    elif len(options) == 1 and (_RANKS[claims[0].mention.grade] > 1 or options == focus.options):
+    elif len(options) == 1 and (_rank(claims[0]) > 1 or options == focus.options):
         heard.values[name] = options[0]
     elif len(options) <= MAX_OPTIONS:
         heard.doubts[name] = options

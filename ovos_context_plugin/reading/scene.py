@@ -1,7 +1,6 @@
 """The words around a mention, as the rules that weigh it need to see them."""
 
 from ..language.lexicon import Cue, CueSet
-from .clauses import Clause
 from .reply import Focus, Wanted
 from .slots import Slots
 from .tagging import Tags
@@ -13,10 +12,12 @@ _LONGEST_LOOK = 12
 class Scene:
     """One clause, with what the form already knows."""
 
-    __slots__ = ("clause", "cues", "focus", "said", "slots", "tags", "words")
+    __slots__ = ("clause", "cues", "focus", "following", "said", "slots", "tags", "words")
 
-    def __init__(self, clause: Clause, tags: Tags, slots: Slots, focus: Focus) -> None:
-        self.clause, self.tags, self.slots, self.focus = clause, tags, slots, focus
+    def __init__(self, number: int, tags: Tags, slots: Slots, focus: Focus) -> None:
+        self.clause = clause = tags.clauses[number]
+        self.following = tags.clauses[number + 1] if number + 1 < len(tags.clauses) else None
+        self.tags, self.slots, self.focus = tags, slots, focus
         self.cues, self.words = tags.cues, tags.cues.sentence.words
         self.said: set[Cue] = set().union(*tags.cues.of[clause.start : clause.end])
         """The cues in this clause."""

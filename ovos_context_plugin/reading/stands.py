@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from enum import Enum
 
-from ..language.lexicon import any_of
+from ..language.lexicon import CueSet, any_of
 from ..language.text import Span
 from .clauses import Mood
 from .mentions import Mention
@@ -12,7 +12,8 @@ from .scene import Scene
 
 _NEGATION_REACH = 1
 """How many words of meaning may part a negation from the value that it rejects."""
-_DENYING = any_of("negation", "refusal")
+_LONGEST_DENIAL = 8
+_DENYING = any_of("negation", "refusal", "verbal_no")
 _ANY_DENIAL = _DENYING | any_of("no", "exclusion")
 _FINE = any_of("approval", "okay")
 _ENDS_NEGATION = _FINE | any_of("correction", "change")
@@ -30,7 +31,7 @@ class Stand(Enum):
 def stand_on(mention: Mention, scene: Scene, rejected: Collection[Span]) -> tuple[Stand, int]:
     """The stand, and where the words that show it begin. `rejected` are the earlier mentions."""
     start = mention.span.start
-    if not scene.said.isdisjoint(_ANY_DENIAL):
+    if not scene.cues.said.isdisjoint(_ANY_DENIAL):
         if (negation := _negation_before(mention, scene, rejected)) is not None:
             return Stand.REJECTED, negation
         if _is_denied_after(mention, scene):
@@ -44,9 +45,9 @@ def _negation_before(mention: Mention, scene: Scene, rejected: Collection[Span])
     passed, values = 0, scene.tags.value_at
     for at in scene.before(mention.span.start):
         own = scene.at(at)
-        if "no" in own:
+        if "no" in own and not (passed and "verbal_no" in own):
             return at if _is_rejecting_no(at, mention, scene) else None
-        if "negation" in own or "exclusion" in own:
+        if "negation" in own or "exclusion" in own or "verbal_no" in own:
             return scene.cues.phrase_at(at).start
         if at in values and (earlier := values[at].span).end <= mention.span.start:
             is_joined = not scene.at(earlier.end).isdisjoint(("and", "or"))
@@ -69,10 +70,24 @@ def _is_rejecting_no(at: int, mention: Mention, scene: Scene) -> bool:
 
 def _is_denied_after(mention: Mention, scene: Scene) -> bool:
     """Whether the rest of its clause is a denial: "Monday doesn't work for me"."""
-    rest = [scene.at(at) for at in scene.after(mention.span.end)]
-    return any(each & _DENYING for each in rest) and all(
-        "idle" in each or each & (_DENYING | _FINE) for each in rest
-    )
+    start, end = mention.span
+    rest = scene.after(end)
+    if not rest and scene.following and scene.is_alone(start, end):  # "Monday, I can't"
+        is_dislocated = scene.cues.sentence.marks.get(end) == ","
+        rest = scene.following.positions[:_LONGEST_DENIAL] if is_dislocated else rest
+    cues = scene.cues.of
+    denials = [at for at in rest if cues[at] & _DENYING and _governs(cues[at])]
+    others = [at for at in rest if "idle" not in cues[at] and not cues[at] & (_DENYING | _FINE)]
+    if not denials or len(others) > 1 or any(at in scene.tags.value_at for at in rest):
+        return False
+    # One word may be the verb. After a bare "not" it is something else: "ham not fried".
+    is_bare = denials == [end] or rest[0] >= scene.clause.end
+    return not others or not (is_bare or cues[others[0]])
+
+
+def _governs(denial: CueSet) -> bool:
+    """A bare no after a value opens a correction, unless it is also the language's "not"."""
+    return "no" not in denial or "verbal_no" in denial
 
 
 def _is_talked_about(mention: Mention, scene: Scene) -> bool:
@@ -80,7 +95,7 @@ def _is_talked_about(mention: Mention, scene: Scene) -> bool:
     if scene.clause.mood is Mood.INQUIRY or "aside" in scene.said:
         return True
     if scene.clause.mood is not Mood.QUESTION:
-        return False
+        return _is_subject_of_inquiry(mention, scene)
     opening = scene.cues.of[: scene.tags.clauses[0].end]
     if scene.focus.wanted is Wanted.APPROVAL and any(each & _AGREEING for each in opening):
         return True
@@ -91,3 +106,16 @@ def _is_talked_about(mention: Mention, scene: Scene) -> bool:
     before = [scene.at(at) for at in scene.before(mention.span.start)]
     is_subject = all(before) and "determiner" in scene.at(mention.span.start - 1)
     return bool(mention.amount) or is_subject or not any(map(scene.is_on_topic, others))
+
+
+def _is_subject_of_inquiry(mention: Mention, scene: Scene) -> bool:
+    """Whether the question word comes last: "the ham is how much"."""
+    following = scene.following
+    if (
+        not following
+        or following.mood is not Mood.INQUIRY
+        or following.start in scene.cues.sentence.marks
+    ):
+        return False
+    verb = scene.after(mention.span.end)
+    return bool(verb) and all("grammar" in scene.at(at) for at in verb)

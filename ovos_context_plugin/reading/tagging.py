@@ -70,10 +70,14 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
 
 
 def _add_amounts(tags: Tags, slots: Slots, now: datetime) -> None:
-    for amount in find_amounts(tags.cues.sentence, slots.lang, now):
+    sentence = tags.cues.sentence
+    for amount in find_amounts(sentence, slots.lang, now):
         kind, span, values, clarity, _ = amount
         if _is_in_idiom(span, tags.cues):
             continue
+        is_lone_hour = kind == "time" and len(values) == 2 and span.end - span.start == 1
+        if is_lone_hour and clarity is Clarity.LIKELY and sentence.words[span.start].isalnum():
+            clarity = Clarity.BARE  # "from two to four" may as well change a count
         if names := slots.of_type.get(kind):
             tags.mentions.append(Mention(span, names, values, _GRADES[clarity], amount))
         if kind == "number":
@@ -95,7 +99,8 @@ def _outside_values(cues: Cues, mentions: list[Mention]) -> Cues:
     taken = {
         at
         for each in mentions
-        if each.grade is Grade.SURE and each.options and each.span.end - each.span.start > 1
+        if (each.grade is Grade.SURE or (each.amount and not each.options))
+        and each.span.end - each.span.start > 1
         for at in each.span.positions
     }
     return cues.outside(taken) if any(cues.of[at] for at in taken) else cues

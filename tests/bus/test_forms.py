@@ -39,3 +39,36 @@ def test_a_form_is_offered_again_after_another_skill(rig):
         assert rig.client.say("hello", room)
         assert rig.client.rooms[room].get(timeout=60) == "What size?"
         assert rig.client.say("large", room) == "Which topping?"
+
+
+# Model-written: what the user says, and the end of what they hear.
+HEARD_RIGHT = [
+    ("bring me some tea", "Do you take milk?"),
+    ("yes but is there a lighter one", ""),
+    ("not right now thanks", "And a spoon of honey?"),
+    ("yup, that sounds good", "Here is your tea with honey."),
+    ("order a pizza", "What size?"),
+    ("I'm a large", "Which topping?"),
+    ("I'm allergic to ham", "Which topping?"),
+    ("olives and mushrooms", "Do you mean olives or mushrooms?"),
+    ("the first one", "How many?"),
+    ("half a dozen", "6 large with olives. Shall I order?"),
+    ("yes but how much is a small one", "6 large with olives. Shall I order?"),
+    ("I would like three pizzas", "3 large with olives. Shall I order?"),
+    ("Yes, that works for me. How long will it take?", "Ordered: 3 large with olives."),
+    ("find me a restaurant", "What kind of food?"),
+    ("Chinise", "Do you mean chinese?"),
+    ("that's right", "Which part of town?"),
+    ("I don't mind, but nothing expensive", "What price range?"),
+    ("cheap, please", "chinese food, cheap, in the centre."),
+    ("and Indian, too", "indian food, cheap, in the west."),
+]
+
+
+def test_tea_pizza_and_a_restaurant_as_people_say_them(rig):
+    rig.start_core()
+    rig.start_skills(*(EXAMPLES / name for name in ("tea", "pizza", "restaurant")))
+    for room in ("default", "hall"):
+        for utterance, ending in HEARD_RIGHT:
+            said = rig.client.say(utterance, room)
+            assert said.endswith(ending) and bool(said) == bool(ending), (utterance, said)

@@ -4,15 +4,9 @@ import pytest
 from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin import Reject, Slot
-from tests.support import EXAMPLES, Blank, StockBlank, here
+from tests.support import EXAMPLES, Blank, StockBlank, form_skill, here, talk
 
 SIZE, TOPPING, COUNT = "What size?", "Which topping?", "How many?"
-
-
-def talk(ovos, *utterances):
-    turns = [ovos.say(each) for each in utterances]
-    assert not any(turn.errors for turn in turns)
-    return [turn.said for turn in turns]
 
 
 def check(order):
@@ -33,15 +27,7 @@ def clock(load):
 
 @pytest.fixture
 def form(load):
-    """A skill whose "book" intent has the given slots. Each dialog speaks its own name."""
-
-    def form(*slots, files=None, **rules):
-        dialogs = {f"{slot.prompt}.dialog": f"{slot.prompt}?" for slot in slots if slot.prompt}
-        skill = load(Blank, {"book.intent": "book it", **dialogs, **(files or {})})
-        skill.on("book.intent", slots=list(slots), **rules)
-        return skill
-
-    return form
+    return lambda *slots, **options: form_skill(load, *slots, **options)
 
 
 def test_one_question_at_a_time_then_the_handler_runs_once(ovos, pizza):

@@ -288,6 +288,7 @@ def _range_start_in_year(yearly: Yearly, end: date) -> date:
 # Where both ends are whole, neither is read as a day in the other's month.
 alias("date", "it:when ~(until|dash|and) ~when | ~when ~(until|dash|and) it:when", CLEAR)
 unread("date", "month?", BARE)
+unread("date", "some_days", LIKELY)
 unread("date", "weekday_date (of|in) month | count weeks [on] (weekday|relative)", CLEAR)
 unread("date", "vague [of] long_unit ago | ago_first [count] vague long_unit", CLEAR)
 unread(
