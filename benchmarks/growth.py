@@ -3,14 +3,13 @@
 from datetime import datetime
 from functools import partial
 
-from ovos_context_plugin.dialog.replies import read_reply
-
-from ovos_context_plugin.forms.form import Form, Step
 from ovos_context_plugin.harness.script import parse_script
 from ovos_context_plugin.language.syntax import synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.matching.catalog import Catalog
 from ovos_context_plugin.matching.declaration import intent_from
+from ovos_context_plugin.reading.reader import read_answer
+from ovos_context_plugin.reading.reply import Focus
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
 from .measure import medians, report, timed
@@ -34,12 +33,10 @@ def read_script(count):
     parse_script("User: tea\nOVOS: Milk?\n" * (count // 2), "script")
 
 
-def read_answer(count):
-    words = ["really", "nice", "quiet"] * count
-    sentence = Sentence(" ".join([*words[: count - 3], "two", "people", "tomorrow"]))
-    assert read_reply(sentence, Form(step=Step.ASK, slot="number"), BOOKING, datetime.now())[
-        0
-    ].values
+def read_reply(count):
+    words = ["really", "nice", "for", "two", "or", "at", "seven"] * count
+    sentence = Sentence(" ".join([*words[: count - 1], "tomorrow"]))
+    assert read_answer(sentence, BOOKING, Focus(asked="number"), datetime.now()).values
 
 
 def main():
@@ -47,7 +44,7 @@ def main():
         ("Registering 1,000 intents", register, 1000),
         ("Reading 10,000 values", read_values, 10_000),
         ("Reading a test of 1,000 lines", read_script, 1000),
-        ("Reading an answer of 50 words", read_answer, 50),
+        ("Reading an answer of 500 words", read_reply, 500),
     ]:
         large, small = medians([partial(timed, partial(job, n)) for n in (size, size // 10)], 15)
         report(work, large, "a tenth of that", small, 12)

@@ -11,14 +11,15 @@ from ovos_adapt.intent import IntentBuilder
 from ovos_adapt.opm import AdaptPipeline
 from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session
-from ovos_context_plugin.dialog.replies import read_reply
 from ovos_utils.fakebus import FakeBus
 
 from ovos_context_plugin.bridge.pipeline import ContextPipeline
 from ovos_context_plugin.context.entry import Entry
-from ovos_context_plugin.forms.form import Form, Step
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.matching.declaration import intent_from
+from ovos_context_plugin.reading.listing import listing_of
+from ovos_context_plugin.reading.reader import read_answer
+from ovos_context_plugin.reading.reply import Focus
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
 from .measure import medians, report, timed
@@ -76,12 +77,12 @@ def with_hassil(count, gate):
 def answer_among(count):
     letters = random.Random(1)
     names = ["".join(letters.choices(string.ascii_lowercase, k=8)) for _ in range(count - 1)]
-    spec = SlotSpec("town", values={"en-US": {name: name for name in [*names, "coimbra"]}})
-    slots, form = Slots([spec], "en-US", {}), Form(step=Step.ASK, slot="town")
+    towns = listing_of({name: name for name in [*names, "coimbra"]}, "en-US")
+    slots, focus = Slots([SlotSpec("town")], "en-US", {"town": towns}), Focus(asked="town")
 
     def answer():
-        for text in "I think it was Coimbra", "coimbre please":
-            assert read_reply(Sentence(text), form, slots, datetime.now())[0].values
+        assert read_answer(Sentence("I think it was Coimbra"), slots, focus, datetime.now()).values
+        assert read_answer(Sentence("coimbre please"), slots, focus, datetime.now()).doubts
 
     return answer
 

@@ -1,0 +1,134 @@
+"""The reader beside ``ovos-date-parser``, and beside the release that used that parser."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+from ovos_date_parser import extract_datetime
+
+from ovos_context_plugin.language.text import Sentence
+from ovos_context_plugin.reading.reader import read_answer
+from ovos_context_plugin.reading.reply import Focus
+from ovos_context_plugin.reading.slots import Slots, SlotSpec
+
+from . import SCRATCH
+from .measure import medians, report, timed
+
+ROOT = Path(__file__).parent.parent
+RELEASE = "b3b2399"
+
+DAYS = "tomorrow|on Friday|next Tuesday|the fifth of June|March {n}|the day after tomorrow"
+HOURS = "| at {n} pm| at {n}:30 am| at half past {n} in the evening| at noon"
+WRAPPINGS = "{}|{}, please|I think {} would be good|let's say {}"
+
+
+def answers(count):
+    choose = random.Random(1).choice
+    return [
+        choose(WRAPPINGS.split("|"))
+        .format(choose(DAYS.split("|")) + choose(HOURS.split("|")))
+        .format(n=choose(range(1, 12)))
+        for _ in range(count)
+    ]
+
+
+class Probe:
+    """A process that runs one checkout."""
+
+    def __init__(self, checkout):
+        self._process = subprocess.Popen(
+            [sys.executable, "-m", "benchmarks.probe"],
+            cwd=checkout,
+            env={k: v for k, v in os.environ.items() if k != "OVOS_CONTEXT_BENCHMARK"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def __call__(self, job):
+        print(json.dumps(job), file=self._process.stdin, flush=True)
+        lines = (line for line in self._process.stdout if line.startswith('{"figure"'))
+        return json.loads(next(lines))["figure"]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._process.kill()
+
+
+def release():
+    folder = SCRATCH / RELEASE
+    subprocess.run(["git", "clone", "-q", "--no-checkout", ROOT, folder], check=True)
+    subprocess.run(["git", "checkout", "-q", RELEASE], cwd=folder, check=True)
+    shutil.copy(ROOT / "benchmarks/probe.py", folder / "benchmarks")
+    return folder
+
+
+def beside_the_date_parser():
+    slots = Slots([SlotSpec(kind, kind, True) for kind in ("date", "time", "number")], "en-US", {})
+    focus, now, texts = Focus(asked="date"), datetime.now(), answers(200)
+
+    def read(text):
+        assert read_answer(Sentence(text), slots, focus, now).values
+
+    def over_texts(work):
+        return mean(timed(partial(work, text)) for text in texts)
+
+    rivals = [partial(over_texts, each) for each in (read, partial(extract_datetime, lang="en-US"))]
+    read("today")
+    first, parser = rivals[0](), medians(rivals[1:], 5)[0]
+    report("Reading 200 new typed answers", first, "ovos-date-parser", parser, 0.5)
+    ours, parser = medians(rivals, 10)
+    report("Reading them again", ours, "ovos-date-parser", parser, 0.5)
+
+
+def beside_the_release(checkouts):
+    chatter = "maybe at seven or on the fifth for two".split() * 7
+    with Probe(checkouts[0]) as ours, Probe(checkouts[1]) as theirs:
+        for work, jobs, rounds in [
+            ("Matching a typed answer", [[each] for each in answers(50)], 5),
+            (
+                "Ten transcripts of 50 words",
+                [[" ".join(chatter[n : n + 50]) for n in range(10)]],
+                5,
+            ),
+            ("An answer of 2,000 digits", [["7" * 2000], ["1 " * 49 + "7" * 1900]], 5),
+        ]:
+            rivals = [
+                lambda probe=probe, jobs=jobs: mean(map(probe, jobs)) for probe in (ours, theirs)
+            ]
+            now, before = medians(rivals, rounds)
+            report(work, now, "release 0.1.0", before, 0.1)
+
+
+def long_lists(checkouts):
+    def figures(checkout, count):
+        with Probe(checkout) as probe:
+            probe(10)  # loads the language
+            return probe(count)
+
+    long, before = (figures(each, 50_000) for each in checkouts)
+    work = "50,000 values that four intents share"
+    report(work, long["mb"], "the limit", 50, 1, "MB")
+    report(work, long["mb"], "release 0.1.0", before["mb"], 0.1, "MB")
+    short = figures(checkouts[0], 100)
+    report("The first answer among 50,000 values", long["first"], "among 100", short["first"], 3)
+
+
+def main():
+    checkouts = ROOT, release()
+    beside_the_date_parser()
+    beside_the_release(checkouts)
+    long_lists(checkouts)
+
+
+if __name__ == "__main__":
+    main()
