@@ -13,9 +13,11 @@ from tempfile import mkdtemp
 
 from benchmarks import SCRATCH
 from benchmarks.measure import resident_mb, timed
-from ovos_context_plugin import Slot
-from ovos_context_plugin.harness.assistant import Assistant
+from ovos_context_plugin import PLUGIN_ID, Slot
+from ovos_context_plugin.harness.assistant import PIPELINE, Assistant
 from tests.support import Blank, write_files
+
+STAGES = [each for each in PIPELINE if PLUGIN_ID in each]
 
 
 def load(assistant, files):
@@ -32,7 +34,7 @@ def match(assistant, transcripts):
 
 
 def booking():
-    assistant = Assistant(padatious=False)
+    assistant = Assistant(pipeline=STAGES)
     slots = [Slot(kind, "ask", type=kind) for kind in ("date", "time", "number")]
     load(assistant, {"book.intent": "book"}).on("book.intent", slots=slots)
     assistant.say("book")
@@ -47,7 +49,7 @@ def long_list(count):
     names = [f"{first} {last}".title() for first, last in zip(words[::2], words[1::2], strict=True)]
     intents = ["ring", "text", "mail", "find"]
     files = {f"{each}.intent": each for each in intents} | {"who.entity": "\n".join(names)}
-    assistant = Assistant(padatious=False)
+    assistant = Assistant(pipeline=STAGES)
     gc.collect()
     before, skill = resident_mb(), load(assistant, files)
     for each in intents:

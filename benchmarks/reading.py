@@ -91,7 +91,7 @@ def beside_the_date_parser():
 
 
 def beside_the_release(checkouts):
-    chatter = "maybe at seven or on the fifth for two".split() * 7
+    chatter = ("maybe at seven or on the fifth for two " * 7).split()
     with Probe(checkouts[0]) as ours, Probe(checkouts[1]) as theirs:
         for work, jobs, rounds in [
             ("Matching a typed answer", [[each] for each in answers(50)], 5),

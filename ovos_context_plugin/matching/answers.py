@@ -6,6 +6,7 @@ from itertools import islice
 
 from ..language.lexicon import Cues, Lexicon, any_of
 from ..language.text import Sentence
+from ..reading.clauses import STANCE
 from ..reading.reader import read_act
 from ..reading.reply import Act
 from .intent import EXACT, PADDED, Tier, Wording
@@ -28,7 +29,8 @@ class Answer:
         """The ways in which a reply fits. `listed` are those that the intent's own phrases give."""
         if exact := [each for each in listed if each.confidence >= EXACT]:
             return exact
-        if act is None:  # a phrase of the author's that the tables lack
+        if act in (None, Act.ASKED) and cues.said.isdisjoint(STANCE):
+            # A phrase of the author's that the tables lack, such as "tell me more".
             return [each for each in listed if each.confidence >= PADDED and not each.leftover]
         if act is not self.act:
             return []

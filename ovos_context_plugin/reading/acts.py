@@ -190,7 +190,7 @@ def _in_question(
 ) -> Iterator[Signal]:
     """A question agrees to nothing, but it can hold a yes back: "is there a cheaper one"."""
     for span, own in said:
-        is_closing = span.end == clause.end or cues.of[span.end] & (_DENIALS | _PADDING)
+        is_closing = span.end == clause.end or cues.of[span.end]  # unlike "is there no lift"
         if "change" in own and clause.mood is Mood.PROPOSAL:
             yield Signal(Kind.RIDER, span)
         if own & any_of("alternative", "later", "refusal") or (

@@ -32,7 +32,8 @@ class Listing:
         """The most words that a phrase has."""
         self._values: dict[str, str] = {}
         self._texts: dict[str, str] = {}
-        self._holders: dict[str, tuple[str, ...]] = {}
+        self._holders: dict[str, str] = {}
+        """For each word, the phrases that have it, a line each. Tuples would double the memory."""
         for phrase, value in phrases.items():
             sentence = Sentence(phrase)
             text = phrase if sentence.text == phrase else sentence.text  # one copy in memory
@@ -45,9 +46,12 @@ class Listing:
         self._texts.setdefault(text if key == text else key, text)
         self.longest = max(self.longest, len(keys))
         for word in keys if len(keys) > 1 else ():
-            holders = self._holders.get(word, ())
-            if len(holders) <= _MOST_HOLDERS and not word.isdigit():
-                self._holders[word] = (*holders, text)
+            holders = self._holders.get(word)
+            if not word.isdigit() and (holders or "").count("\n") < _MOST_HOLDERS:
+                self._holders[word] = f"{holders}\n{text}" if holders else text
+
+    def _with_word(self, key: str) -> list[str]:
+        return self._holders[key].split("\n") if key in self._holders else []
 
     @property
     def is_short(self) -> bool:
@@ -65,8 +69,8 @@ class Listing:
 
     def holding(self, keys: Sequence[str]) -> list[str]:
         """The phrases that have all these words, unless there are too many to ask about."""
-        rarest = min((self._holders.get(key, ()) for key in keys), key=len)
-        others = [self._holders.get(key, ()) for key in keys]
+        others = [self._with_word(key) for key in keys]
+        rarest = min(others, key=len)
         if len(rarest) > _MOST_HOLDERS:
             return []
         return [
@@ -77,7 +81,7 @@ class Listing:
 
     def is_common(self, key: str) -> bool:
         """Whether several values have this word, as speakers have "speaker"."""
-        return len({self._values[text] for text in self._holders.get(key, ())}) > 1
+        return len({self._values[text] for text in self._with_word(key)}) > 1
 
     def inflected(self, key: str, endings: Sequence[str]) -> str | None:
         """The value that this word is another form of. A name has no other forms."""

@@ -112,7 +112,7 @@ def test_free_text_takes_no_hesitation_and_reads_a_doubtful_answer_back(ovos, fo
 
 @pytest.mark.parametrize("kind", [None, "text"])
 def test_another_skill_wins_only_with_the_whole_sentence(ovos, form, load, kind):
-    lights = load(StockBlank, {"off.voc": "turn off", "lights.voc": "lights"}, "lights")
+    lights = load(StockBlank, {"off.voc": "turn off", "lights.voc": "lights"}, "home")
     lights.on(IntentBuilder("off").require("off").require("lights"))
     skill = form(Slot("note", "note", type=kind))
     notes = "remind dad to turn off the lights", "dad turn off lights"

@@ -7,11 +7,12 @@ over under another name. ``~symbol`` must be there, but stays outside the phrase
 rules match the same words, the one that was declared first wins.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from heapq import heappop, heappush
 from itertools import count
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from ...language.syntax import expand
@@ -74,12 +75,23 @@ class Match(NamedTuple):
     lacks_month: bool = False
 
 
+class _Plan(NamedTuple):
+    """How one spelling of a rule's pattern hands its parts to the rule's function."""
+
+    rule: Rule
+    roles: tuple[tuple[str, int], ...]
+    setting: tuple[tuple[str, Leaf], ...]
+    first: int
+    last: int
+    """The first and the last part that are not mere context."""
+
+
 @dataclass(slots=True)
 class _Branch:
     """The patterns that begin with the same symbols."""
 
     onward: dict[str, "_Branch"] = field(default_factory=dict)
-    complete: list[tuple[Rule, list[str]]] = field(default_factory=list)
+    complete: list[_Plan] = field(default_factory=list)
 
 
 _rules: list[Rule] = []
@@ -123,6 +135,7 @@ def _same(it: Any) -> Any:
 
 
 _ranks = count()
+_CLARITY = attrgetter("clarity")
 _Chart = list[dict[str, dict[int, Match]]]
 """For each start, the best match of each symbol for each end."""
 
@@ -142,43 +155,52 @@ def parse(shape: Sequence[frozenset[str]]) -> list[Match]:
                 continue
             is_best = chart[at].setdefault(match.symbol, {}).setdefault(match.end, match) is match
             if is_best and match.symbol in first:
-                for longer in _continue(first[match.symbol], (match,), chart):
-                    heappush(queue, (longer.rank, next(order), longer))
+                longer: list[Match] = []
+                _continue(first[match.symbol], (match,), chart, longer)
+                for each in longer:
+                    heappush(queue, (each.rank, next(order), each))
     return results
 
 
-def _continue(branch: _Branch, parts: tuple[Match, ...], chart: _Chart) -> Iterator[Match]:
+def _continue(branch: _Branch, parts: tuple[Match, ...], chart: _Chart, found: list[Match]) -> None:
+    """Add to `found` each match that begins with these parts."""
     if parts[-1].end - parts[0].start > MAX_TOKENS:
         return
-    for each, names in branch.complete:
-        yield _apply(each, names, parts)
+    for plan in branch.complete:
+        found.append(_apply(plan, parts))
     following = chart[parts[-1].end]
-    for symbol in sorted(branch.onward.keys() & following.keys()):
+    for symbol in filter(branch.onward.__contains__, following):
         for part in following[symbol].values():
-            yield from _continue(branch.onward[symbol], (*parts, part), chart)
+            _continue(branch.onward[symbol], (*parts, part), chart, found)
 
 
-def _apply(rule: Rule, names: list[str], parts: tuple[Match, ...]) -> Match:
-    named = list(zip(names, parts, strict=True))
-    roles = {name.lstrip("~").partition(":")[0]: part.meaning for name, part in named}
-    roles |= _SETTING_LEAVES
-    code = rule.read.__code__
-    wanted = [name for name in code.co_varnames[: code.co_argcount] if name in roles]
-    call = Call(rule.read, tuple([(name, roles[name]) for name in wanted]))
-    own = [part for name, part in named if name[0] != "~"]
+def _apply(plan: _Plan, parts: tuple[Match, ...]) -> Match:
+    rule, roles, setting, first, last = plan
+    arguments = tuple([(role, parts[at].meaning) for role, at in roles])
     return Match(
         rule.symbol,
         parts[0].start,
         parts[-1].end,
-        range(own[0].span.start, own[-1].span.stop),
-        roles["it"] if rule.read is _same else call,
-        max(rule.clarity, *[part.clarity for part in parts]),
+        range(parts[first].span.start, parts[last].span.stop),
+        arguments[0][1] if rule.read is _same else Call(rule.read, arguments + setting),
+        max(rule.clarity, *map(_CLARITY, parts)),
         rule.rank,
         rule.lacks_month,
     )
 
 
-_SETTING_LEAVES = {name: Leaf(-1, name) for name in SETTING}
+def _plan(rule: Rule, names: list[str]) -> _Plan:
+    code = rule.read.__code__
+    wanted = code.co_varnames[: code.co_argcount]
+    roles = {name.lstrip("~").partition(":")[0]: at for at, name in enumerate(names)}
+    own = [at for at, name in enumerate(names) if name[0] != "~"]
+    return _Plan(
+        rule,
+        tuple((name, roles[name]) for name in wanted if name in roles and name not in SETTING),
+        tuple((name, Leaf(-1, name)) for name in wanted if name in SETTING),
+        own[0],
+        own[-1],
+    )
 
 
 @cache
@@ -190,5 +212,5 @@ def _tree() -> _Branch:
             for name in names:
                 symbol = name.lstrip("~").rpartition(":")[2]
                 branch = branch.onward.get(symbol) or branch.onward.setdefault(symbol, _Branch())
-            branch.complete.append((each, names))
+            branch.complete.append(_plan(each, names))
     return root
