@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ovos_bus_client.message import Message
@@ -14,6 +15,9 @@ from .faults import blaming
 from .naming import Handler, name_for
 from .registry import Registry
 from .resources import Resources
+
+_LONGEST_HINT = 2000
+"""Lines. Padatious uses an entity only as a hint, and spends 8 kB on each of its values."""
 
 
 class IntentMethods(Skill):
@@ -51,6 +55,13 @@ class IntentMethods(Skill):
     def register_entity_file(self, entity_file: str) -> None:
         self._engines.entity_files.append(entity_file)
         super().register_entity_file(entity_file)
+
+    def _register_entity_file_for_lang(
+        self, *args: Any, resolved_path: Path | None = None, **kwargs: Any
+    ) -> None:
+        """The newer ovos-workshop passes a path for each file that it sends the engines unasked."""
+        if resolved_path is None or resolved_path.read_bytes().count(b"\n") <= _LONGEST_HINT:
+            super()._register_entity_file_for_lang(*args, resolved_path=resolved_path, **kwargs)
 
     def register_vocabulary(self, entity: str, entity_type: str, lang: str | None = None) -> None:
         self._registry.add_phrases(lang or self.lang, entity_type, {entity: entity})

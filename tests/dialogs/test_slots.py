@@ -1,7 +1,7 @@
 import pytest
 from ovos_workshop.intents import IntentBuilder
 
-from tests.support import Blank, StockBlank, here
+from tests.support import Blank, StockBlank, alpha_only, here
 
 FILES = {
     "light.intent": "light the {room} lamp\nlight the lamp",
@@ -83,3 +83,14 @@ def test_one_of_and_exclude(ovos, load):
     assert room_after(ovos, skill, "light the garden lamp") is None
     assert skill.heard["zone"] == "garden"
     assert ovos.say("light the lamp tomorrow").said == ""
+
+
+@alpha_only
+def test_a_long_list_reaches_the_engines_only_on_request(ovos, load):
+    sent = set()
+    ovos.bus.on("padatious:register_entity", lambda message: sent.add(message.data["name"]))
+    towns = "".join(f"town {n}\n" for n in range(2001))
+    skill = load(Blank, {"town.entity": towns, "size.entity": "small"})
+    assert sent == {"test.skill:size"}
+    skill.register_entity_file("town.entity")
+    assert sent == {"test.skill:size", "test.skill:town"}
