@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from math import inf
 
 from websocket import _abnf
 
@@ -28,7 +29,8 @@ def _stack(context=1):
     frame, records = sys._getframe(1), []
     if not frame.f_globals.get("__name__", "").startswith("ovos_"):
         return _stack_with_source(context)[1:]
-    while frame:
+    depth = 3 if frame.f_code.co_name == "_get_real_logger" else inf  # it wants only its caller
+    while frame and len(records) < depth:
         code = frame.f_code
         records.append(
             inspect.FrameInfo(frame, code.co_filename, frame.f_lineno, code.co_name, None, None)
