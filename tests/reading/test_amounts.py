@@ -19,7 +19,7 @@ NUMBERS = {
         one thousand three hundred and ten => 1310 | six thousand, two hundred forty => 6240
         a hundred and five => 105 | $20 => 20 | 20€ => 20 | a dozen => 12 | half a dozen => 6
         two oh five => 205 | two and a half => 2.5 | minus five => -5 | -5 => -5 | 10k => 10000
-        Twenty-One => 21 | 4,800 => 4800 | 4.800 => 4.8 | .5 => 0.5 | 1½ => 1.5 | 2 500 => 2500
+        Twenty-One => 21 | 4,800 => 4800 | 4.825 => 4.825 | .5 => 0.5 | 1½ => 1.5
         one two three four => 1234 | one point five million => 1500000 | half a million => 500000
         three point one four => 3.14 | two thirds => 0.666666666667 | three quarters => 0.75
         nineteen eighty four => 1984 | 2027 => 2027 | twenty a day => 20 | a couple of seats => 2
@@ -27,33 +27,44 @@ NUMBERS = {
         a few hundred => ? | 1e10 => ? | one in ten => ? | 1234567890123456 => ? | mp3 =>
         until the 14th => | March 5 => | 7 pm => | twenty first => | the second one =>
         for seven days => 7 | in two weeks => 2 | for two tomorrow evening at 7 pm => 2
+        2 500 => 2500 | 2.460 => 2.46/2460 | $2.000 => 2/2000 | 1.500 million => 1500000
+        12 dollars and 50 cents => 12.5 | $12 and 5 cents => 12.05 | a dollar fifty => 1.5
+        $20.50 => 20.5 | $.50 => 0.5 | $1.50 and 5 cents => ? | between 20 dollars and 50 => 20; 50
+        20 dollars 12 times => 20; 12 | 2-0-5 => 205 | 3-1/2 => 3.5 | 5-10 => ? | 20-five => ?; ?
+        20 first class seats => 20 | to => | too => | for => | won => | ate =>
     """,
     "de-DE": """
-        4.800 => 4800 | 4,800 => 4.8 | dreihundertzweiundvierzig => 342 | fuenfzehn => 15
+        4.800 => 4800 | 4,825 => 4.825 | dreihundertzweiundvierzig => 342 | fuenfzehn => 15
         zwei Millionen dreihunderttausend => 2300000 | zweieinhalb => 2.5 | anderthalb => 1.5
         ein halbes Dutzend => 6 | minus drei => -3 | drei Komma fünf => 3.5 | DREISSIG => 30
-        bis zum 14. => | wir sind 4. => 4 | der einundzwanzigste =>
+        bis zum 14. => | wir sind 4. => 4 | der einundzwanzigste => | 2,460 => 2.46/2460
+        zwölf Euro fünfzig => 12.5 | 12 Euro und 5 Cent => 12.05
     """,
     "es-ES": """
         mil doscientos treinta y cuatro => 1234 | veintidos => 22 | media docena => 6
         un millón y medio => 1500000 | dos coma cinco => 2.5 | menos cinco => -5 | 1.200 => 1200
         dos cuartos => 2 | diez por ciento => 10 | hasta el 14 => | tres con cincuenta => 3.5
+        doce euros con cincuenta => 12.5 | 12 euros y 5 céntimos => 12.05
     """,
     "fr-FR": """
         quatre-vingt-dix-sept => 97 | soixante et onze => 71 | mille cent => 1100 | 2,5 => 2.5
         deux et demi => 2.5 | une douzaine => 12 | moins cinq => -5 | jusqu'au 14 => | sept => 7
+        douze euros cinquante => 12.5 | 12 euros et 5 centimes => 12.05
     """,
     "it-IT": """
         milleduecentotrentotto => 1238 | centottanta => 180 | ventitré => 23 | due e mezzo => 2.5
         mezza dozzina => 6 | cento e tre quarti => 100.75 | 50 cent => 50 | il ventitreesimo =>
+        dodici euro e cinquanta centesimi => 12.5
     """,
     "nl-NL": """
         driehonderdtweeënveertig => 342 | tweeenveertig => 42 | tweeënhalf => 2.5 | min vijf => -5
         een half dozijn => 6 | twee miljoen en een half => 2500000 | 4.800 => 4800 | de achtste =>
+        twaalf euro vijftig => 12.5 | 12 euro en 5 cent => 12.05
     """,
     "pt-PT": """
         mil duzentos e trinta e quatro => 1234 | dezasseis => 16 | meia dúzia => 6 | tres => 3
         dois e meio => 2.5 | um quarto => 1 | três quartos => 3 | até ao dia 14 =>
+        doze euros e cinquenta cêntimos => 12.5
     """,
     "ca-ES": "tres => 3 | 12 => 12 | vull tres gats => 3 | hola =>",
 }
@@ -71,7 +82,8 @@ TIMES = {
         two oh five => 02:05/14:05 | 06:20 => 06:20 | 06:20 PM => 18:20 | 12 am => 00:00
         from 5 to 7 pm => 17:00; 19:00 | between 11 and 1 pm => 11:00; 13:00 | June 5 10 am => 10:00
         in 20 minutes => 10:20 | in about two hours => 12:00 | in the evening => | for 7 days =>
-        quarter of eight =>
+        quarter of eight => | 7, 30 p.m. => 19:30 | for 7, 10 pm => 22:00 | 1/4 past 9 am => 09:15
+        10-0-5 a.m. => 10:05 | 10.0.5 am => 10:05 | 9-0-5 pm => 21:05 | 5-7 pm => 17:00; 19:00
         an hour later => ? | after 5 pm => ? | at 7 and a half => ? | 25:70 => ? | 13 am => ?
     """,
     "de-DE": """
@@ -126,6 +138,7 @@ DATES = {
         from the 3rd to the 5th of June => 06-03; 06-05 | June 12th until the 14th => 06-12; 06-14
         March 9th to April 2nd => 03-09; 04-02 | for 2 until June 5 => 06-05 | June 5 10 am => 06-05
         May 30 to June 2 2029 => 2029-05-30; 2029-06-02 | the second one => | good evening =>
+        March 3-15 => 03-03; 03-15 | Friday the 12. => 03-12 | the 20 first of May => 05-21
         February 30 => ? | next week => ? | a day earlier => ? | Monday March 5 => ? | in June => ?
         the last Friday of May => ? | before Friday => ? | every Monday => ? | a week on Friday => ?
         Friday the 13th => ? | in a few days => ? | the end of March => ? | in 9999999 years => ?
@@ -175,7 +188,8 @@ MINUTES = {
         half an hour => 30 | 90 seconds => 1.5 | a thirty second timer => 0.5 | all day => 1440
         two nights => 2880 | a month => 43200 | a year => 525600 | 2-hour => 120 | some days => ?
         3 days and 2 nights => 4320; 2880 | 2 to 3 hours => ? | from 2 to 3 hours => 180
-        an hour later => ?
+        an hour later => ? | 1-1/2 hours => 90 | 30 second => 0.5 | 3 quattres of an hour => ?
+        a timer of an hour => 60
     """,
     "de-DE": """
         anderthalb Stunden => 90 | eine Dreiviertelstunde => 45 | zweieinhalb Stunden => 150
@@ -235,6 +249,7 @@ def test_phrases_have_their_values(kind, lang):
     [
         ("en-US", "time", "seven", "at 7|at one|seven thirty|6.45", "7 pm|6:30|half past six"),
         ("en-US", "date", "seven|the second|sat|sun", "on the second|6/5", "the 12th|on the 12th"),
+        ("en-US", "date", "5-10", "on 5-10", "May 10"),
         ("en-US", "number", "one|a|an", "nineteen eighty", "seven|a dozen|one hundred"),
         ("de-DE", "number", "ein|einen", "neunzehn achtzig", "eins"),
         ("nl-NL", "number", "een", "negentien tachtig", "één"),
@@ -265,6 +280,13 @@ def test_a_date_and_a_time_share_no_word(lang, text, date, clock, daypart):
     sentence = Sentence(text)
     said = {each.kind: sentence.as_said(each.span) for each in find_amounts(sentence, lang, NOW)}
     assert (said["date"], said["time"], said["daypart"]) == (date, clock, daypart)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"), [("5-7 pm", "time"), ("3-5 June", "date"), ("June 3-5", "date")]
+)
+def test_the_ends_of_a_range_share_no_word(text, kind):
+    assert [each.span for each in found(text, kind)] == [(0, 1), (1, 2)]
 
 
 def test_only_a_day_without_its_month_lacks_one():

@@ -20,7 +20,7 @@ class Amount(NamedTuple):
     kind: str
     span: Span
     values: tuple[Any, ...]
-    """One reading, two for an hour that may be am or pm, or none if the phrase is vague, impossible
+    """One reading, two for "seven o'clock" or "2.460", or none if the phrase is vague, impossible
     or only partly read. A daypart has the first and the last hour it covers, which may pass 24."""
     clarity: Clarity
     lacks_month: bool = False

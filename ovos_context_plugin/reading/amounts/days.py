@@ -34,7 +34,7 @@ def _relative_year(shift: int, today: date) -> int:
     return today.year + shift
 
 
-@rule("of_year", "separator pair")
+@rule("parted_year", "separator pair")  # only after figures: "March 3-15" is a range
 @rule("short_year", "pair:no_day")
 def _short_year(pair: int) -> int:
     return pair + (2000 if pair < 50 else 1900)
@@ -56,6 +56,7 @@ def _day_and_month(day: int, month: int) -> Yearly:
 
 
 @rule("numeric", "first:day separator second:day")
+@rule("dashed", "first:day dash second:day")  # alone, "5-10" is more often a range
 def _numeric(first: int, second: int, month_first: bool) -> Yearly:
     """The other order is taken only where the usual one is impossible."""
     is_month_first = first <= 12 if month_first else second > 12
@@ -98,6 +99,7 @@ def _nth_weekday_in(nth: int, weekday: int, this_month: int, today: date) -> dat
 
 
 @rule("full_date", "yearly:(yearly|numeric|dotted) year:of_year")
+@rule("full_date", "yearly:(numeric|dotted) year:parted_year")
 def _in_year(yearly: Yearly, year: int) -> date:
     return yearly(year)
 
@@ -248,14 +250,15 @@ def _next_day(day: int, today: date) -> date:
     return first_of(days_numbered(day, today))
 
 
-rule("date", "yearly:dotted", BARE)(_next)
+rule("date", "yearly:(dotted|dashed)", BARE)(_next)
 rule("date", "[on|the] yearly:numeric", LIKELY)(_next)
+alias("date", "[on] it:calendar_date ~dash ~the_day", CLEAR)
 alias("date", "[on] it:when", CLEAR)
 alias("date", "~during ~length (~from|[on]) it:when", CLEAR)
 ignore("date", "[the] ordinal pronoun")
 rule("date", "[on] yearly year:short_year ~stop", CLEAR)(_in_year)
 rule("date", "first:day second:month_number year:short_year ~stop", LIKELY)(_spaced)
-rule("date", "weekday day ~stop", LIKELY)(_weekday_and_day)
+rule("date", "weekday [[comma] the] day ~stop", LIKELY)(_weekday_and_day)
 
 
 @rule("date", "stamp", LIKELY)

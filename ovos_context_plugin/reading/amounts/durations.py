@@ -87,4 +87,5 @@ def _duration(length: Length) -> timedelta:
 
 unread("duration", "[during] [article] vague [of] unit", CLEAR)
 unread("duration", "sign length | quantity (dash|until) length", CLEAR)
+unread("duration", "digit unknown_share of article unit", CLEAR)
 unread("duration", "(digital|bad_time|unreadable) unit", LIKELY)

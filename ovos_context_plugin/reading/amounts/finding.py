@@ -51,7 +51,7 @@ def find_amounts(sentence: Sentence, lang: str, now: datetime) -> list[Amount]:
         month_first = lang.lower() in words.settings.get("month_first", ())
         setting = {"now": now, "today": now.date(), "month_first": month_first}
         for run in _runs(tokenise(sentence, words)):
-            amounts += _read(run, setting)
+            amounts += _parted(list(_read(run, setting)))
     if not words.has_tables:
         amounts = import_module(".fallback", __package__).add_parsed(amounts, sentence, lang, now)
     return sorted(amounts, key=attrgetter("span"))
@@ -78,6 +78,22 @@ def _read(run: list[Token], setting: dict[str, Any]) -> Iterator[Amount]:
         values = value if isinstance(value, tuple) else (value,)
         if value is not None and (values or match.clarity):
             yield Amount(match.symbol, _span(match, run), values, match.clarity, match.lacks_month)
+
+
+def _parted(amounts: list[Amount]) -> list[Amount]:
+    """Leave a word that holds both ends of a range, as in "5-7 pm", to only one of them."""
+    amounts.sort(key=attrgetter("kind", "span"))
+    for at in range(1, len(amounts)):
+        first, second = amounts[at - 1 : at + 1]
+        if first.kind != second.kind or first.span.end != second.span.start + 1:
+            continue
+        if len(second.span.positions) > 1:
+            amounts[at] = second._replace(span=Span(first.span.end, second.span.end))
+        elif len(first.span.positions) > 1:
+            amounts[at - 1] = first._replace(span=Span(first.span.start, second.span.start))
+        else:
+            amounts[at - 1 : at + 1] = first._replace(values=()), second._replace(values=())
+    return amounts
 
 
 def _span(match: Match, run: list[Token]) -> Span:

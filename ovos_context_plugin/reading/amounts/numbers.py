@@ -15,7 +15,7 @@ def _fraction(count: int, denominator: int) -> float:
 
 
 @rule("broken", "whole and part:(fraction|small_fraction)")
-@rule("broken", "whole part:(written_fraction|half_ending)")
+@rule("broken", "whole ([dash] part:written_fraction | part:half_ending)")
 def _mixed(whole: int, part: float) -> float:
     return whole + part
 
@@ -40,8 +40,14 @@ def _decimal(places: str, whole: int = 0) -> float:
     return float(f"{whole}.{places}")
 
 
-@rule("broken", "whole cents_mark pair")
-def _cents(whole: int, pair: int) -> float:
+alias("price", "it:count currency | it:decimal")  # "$12" is a decimal
+
+
+@rule("broken", "whole [currency] cents_mark pair | whole:count currency pair ~stop")
+@rule("broken", "whole:price [and|cents_mark|comma] pair:(pair|digit) cents")
+def _cents(whole: float, pair: int) -> float:
+    if whole % 1:
+        raise ValueError("the price has its cents already")
     return whole + pair / 100
 
 
@@ -90,6 +96,11 @@ alias("quantity", "it:large")
 alias("quantity", "it:(grouped|broken|count)")
 
 
+@rule("number", "either_mark", CLEAR)
+def _decimal_or_thousands(either_mark: tuple[float, int]) -> tuple[float, ...]:
+    return tuple(map(_number, either_mark))
+
+
 @rule("number", "it:(whole?|article|half?|quarter?) | it:small_fraction ~(stop|of)", BARE)
 @rule("number", "it:hundreds", LIKELY)
 @rule("number", "it:quantity", CLEAR)
@@ -104,5 +115,6 @@ def _negative(quantity: float) -> float:
 
 
 unread("number", "unreadable | written separator written separator written", CLEAR)
+unread("number", "written dash written", CLEAR)  # a range, or two digits of one number
 unread("number", "vague (scaled|dozen) | one out_of [the] whole", CLEAR)
 ignore("number", "ordinal pronoun")

@@ -29,6 +29,7 @@ def whole_tags(number: int, digits: str = "") -> Tags:
         "whole": True,
         "written": bool(digits),
         "digit": number < 10 and not padded,
+        "zero": digits == "0",
         "one": number == 1,
         "tens": not digits and number in range(20, 100, 10),
         "pair": two_figures,
@@ -78,6 +79,9 @@ def digit_tags(text: str, decimal_mark: str) -> Tags:
         tags["dotted_date"] = (int(found[1]), int(found[2]))
     if (number := _decimal(text, decimal_mark)) is not None:
         tags["decimal"] = number
+    if re.fullmatch(rf"[1-9]\d{{0,2}}[{decimal_mark}]\d\d0", text):
+        # Nobody says the last zero of a decimal, so "2.460" may have the wrong mark.
+        tags["either_mark"] = (number, int(text.replace(decimal_mark, "")))
     if re.fullmatch(r"\d{3}[.,]\d+", text):
         tags["triple"] = number
     return tags or {"bad_time" if ":" in text else "unreadable": None}

@@ -35,11 +35,13 @@ alias("on_hour", "it:hour")
 alias("on_hour", "it:hour oclock?", LIKELY)
 alias("on_hour", "it:hour oclock", CLEAR)
 alias("minutes_said", "it:any_minute minutes | [article|one] it:hour_part")
+rule("minutes_said", "written_fraction")(lambda written_fraction: round(written_fraction * 60))
 
 
 @rule("dial", "dial:late_hour oclock? minutes:minute", CLEAR)
 @rule("dial", "dial:on_hour (minutes:minute | oh minutes:digit) [oclock]", LIKELY)
 @rule("dial", "dial:hour dash minutes:plain_minute [oclock]", LIKELY)
+@rule("dial", "dial:hour [separator] zero [separator] minutes:digit [oclock]", LIKELY)
 @rule("told", "dial:hour oclock? [minutes:(minute|any_minute|minutes_said)]", LIKELY)
 @rule("told", "dial:on_hour plus minutes:(any_minute|minutes_said) [oclock]", LIKELY)
 @rule("dial", "dial:hour oclock minutes:(any_minute|minutes_said)", CLEAR)
@@ -85,6 +87,7 @@ def _with_meridiem(dial: Dial, meridiem: int) -> Readings:
     return () if is_contradicted else (_time(hour % 12 + meridiem, seconds),)
 
 
+@rule("clock", "[at] hour stop minutes:plain_minute meridiem", CLEAR)
 @rule("clock", "[at] hour meridiem plus minutes:(any_minute|minutes_said)", CLEAR)
 def _meridiem_then_minutes(hour: Dial, meridiem: int, minutes: int) -> Readings:
     return _with_meridiem(_past(hour, minutes), meridiem)

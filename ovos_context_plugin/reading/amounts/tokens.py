@@ -41,6 +41,8 @@ def tokenise(sentence: Sentence, vocabulary: Vocabulary) -> list[Token]:
             found, end = _number(terms, at)
         if not terms[end].shape.isdisjoint(_CLAIMING):
             found = _counting(found, terms[end])
+        elif not found.shape and "of" in terms[end].shape and _is_share(terms, at):
+            found = term(found.text, {"unknown_share": None})
         joined.append((found, tokens[at][1], tokens[end - 1][2]))
         at = end
     return [*joined, tokens[-1]]
@@ -89,14 +91,20 @@ def _counting(number: Term, following: Term) -> Term:
     return Term(number.text, number.tags, number.shape - lost)
 
 
+def _is_share(terms: list[Term], at: int) -> bool:
+    """Whether an unknown word stands where "quarters" does in "three quarters of an hour"."""
+    is_counted = at > 0 and "digit" in terms[at - 1].shape
+    return is_counted and "article" in terms[at + 2].shape and bool(terms[at + 3].shape & _UNITS)
+
+
 def _digits(terms: list[Term], start: int) -> tuple[Term, int] | None:
-    """Three or more digits said one by one: "two oh five"."""
-    end = start
-    while "digit" in terms[end].shape or (end > start and "oh" in terms[end].shape):
-        end += 1
-    if end - start < 3:
+    """Three or more digits said one by one: "two oh five", "2-0-5"."""
+    digits, at, end = "", start, start
+    while "digit" in terms[at].shape or (digits and "oh" in terms[at].shape):
+        digits, end = digits + str(terms[at].tags.get("digit", 0)), at + 1
+        at = end + ("dash" in terms[end].shape)
+    if len(digits) < 3:
         return None
-    digits = "".join(str(each.tags.get("digit", 0)) for each in terms[start:end])
     tags = whole_tags(int(digits), digits) if len(digits) <= MAX_DIGITS else {"unreadable": None}
     return term(digits, tags), end
 
@@ -145,11 +153,18 @@ def _part(terms: list[Term], at: int, parts: list[_Part]) -> tuple[list[_Part], 
     if value is None or ("written" in tags and parts and parts[-1].room < 100):
         return None
     if "written" in tags:
-        return parts, _Part(value, 0, at + 1)
+        return parts, _Part(value, 10 if _is_half_written(terms, at) else 0, at + 1)
     if 0 < value < 10 and "units_first" in terms[at + 1].shape and "tens" in terms[at + 2].shape:
         return parts, _Part(value + terms[at + 2].tags["tens"], 0, at + 3)
     room = 100 if value % 100 == 0 else 10 if value % 10 == 0 else 0
     return parts, _Part(value, room if value > 10 or "ordinal" in tags else 0, at + 1)
+
+
+def _is_half_written(terms: list[Term], at: int) -> bool:
+    """Whether these are the digits of "the 20 first of May", and not of "20 first class seats"."""
+    following = terms[at + 1].shape
+    is_day = terms[at].text in ("20", "30") and "ordinal" in following and not following & _UNITS
+    return is_day and not terms[at + 2].shape.isdisjoint(("stop", "of"))
 
 
 def _is_joint(terms: list[Term], at: int, room: int) -> bool:

@@ -29,6 +29,7 @@ _PIECE = re.compile(
     r"[0-9]+(?:[.,:][0-9]+)*|[a-z]+|(?<=[0-9])[-/·](?=[0-9])|^[-−.]|[^-−/·.()\[\]{}*]"
 )
 _DOTTED_DATE = re.compile(r"[0-9]{1,4}\.[0-9]{1,2}\.(?:[0-9]{1,2}|[0-9]{4})")
+_BARE_CENTS = re.compile(r"(?<=[$€£])\.(?=[0-9])")
 _NEGATIVE = re.compile(r"^-(?=\W?[0-9][^-]*$)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MIXED_FRACTION = re.compile("(?<=[0-9])(?=[¼-¾⅐-⅞])")
@@ -101,6 +102,7 @@ class Vocabulary:
         if plain in self._known:
             return (self._term(plain),)
         plain = _DOTTED_DATE.sub(lambda found: found[0].replace(".", "·"), plain)
+        plain = _BARE_CENTS.sub("0.", plain)
         pieces = _PIECE.findall(_NEGATIVE.sub("−", plain).replace('"', "-").replace(" ", "-*"))
         terms: list[Term] = []
         for piece in pieces:
@@ -137,7 +139,8 @@ class Vocabulary:
 def _only_a_number(each: Term) -> Term:
     """The digits in "$12" and "5kg" are no day and no hour."""
     number = each.tags.get("written", each.tags.get("decimal"))
-    return each if number is None else term(each.text, {"decimal": number})
+    doubt = {tag: value for tag, value in each.tags.items() if tag == "either_mark"}
+    return each if number is None else term(each.text, {"decimal": number, **doubt})
 
 
 def _value(text: str | None, step: int) -> Any:
