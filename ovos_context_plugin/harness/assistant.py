@@ -99,6 +99,8 @@ class Assistant:
         SessionManager.reset_default_session()
         self.bus = FakeBus()
         self.bus.on("message", self._hear)
+        # By topic, which comes after the plugin has heard it and put a form's question again.
+        self.bus.on(stack.HANDLED, self._on_handled)
         self.start_core()
 
     def start_core(self) -> None:
@@ -258,11 +260,16 @@ class Assistant:
         is_reprompt = self._is_answering and topic in stack.SPEAK and data.get("expect_response")
         is_asking = is_reprompt or topic.endswith(".get_response.waiting")
         # The older stack sends no "handled" after a skill's stop.
-        is_handled = topic == "ovos.utterance.handled" or topic.endswith(".stop.response")
-        if is_asking or is_handled:
+        is_stopped = topic.endswith(".stop.response")
+        if is_asking or is_stopped or topic == stack.HANDLED:
             session = context.get("session", {})
             self.sessions[session.get("session_id", stack.DEFAULT_SESSION)] = session
+        if is_asking or is_stopped:
             (self._is_asking if is_asking else self._is_handled).set()
+
+    def _on_handled(self, message: Message) -> None:
+        if message.context.get("session", {}).get("session_id", self._room) == self._room:
+            self._is_handled.set()
 
 
 def _raised() -> str | None:

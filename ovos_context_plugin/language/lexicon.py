@@ -182,6 +182,8 @@ def _table(lists: dict[Cue, list[str]]) -> dict[tuple[str, ...], CueSet]:
     for phrase in (each for listed in lists.values() for each in listed if "'" in each):
         bare = tuple(phrase.replace(" '", "").replace("'", "").split())
         table.setdefault(bare, written[tuple(phrase.replace("'", " ").split())])
+    for words, cues in written.items():
+        table.setdefault(("-".join(words),), cues)
     idle = {words for words, cues in table.items() if cues & _IDLE}
     idle |= {words for words in table if all((word,) in idle for word in words)}
     return {

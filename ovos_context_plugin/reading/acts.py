@@ -152,6 +152,7 @@ def _in_statement(
             is_negated = False
         elif own & _QUALMS:
             yield Signal(Kind.QUALM, span)
+            is_negated |= "exclusion" in own  # "no, instead of yes"
         elif "farewell" in own:
             yield Signal(Kind.OTHER, span)
         elif span.end < clause.end:  # "change the size"

@@ -97,6 +97,8 @@ def _is_count(candidate: Candidate, scene: Scene) -> bool:
         end in tags.durations and start in tags.durations and not is_unit_listed
     ):
         return False
+    if name != scene.focus.asked and _may_be_misspelt_hour(candidate, scene):
+        return False
     if any(category(char) == "Sc" for char in scene.words[start]):
         return not slots.counts_people(name)
     if score >= ANNOUNCED or _is_expected(candidate, scene):
@@ -109,6 +111,16 @@ def _is_count(candidate: Candidate, scene: Scene) -> bool:
     return is_followed or score >= HINTED or not scene.is_unknown(start - 1)
 
 
+def _may_be_misspelt_hour(candidate: Candidate, scene: Scene) -> bool:
+    """Recognisers write times as "830", "60M" or "11, 15"."""
+    start, end = candidate.mention.span
+    word, hours = scene.words[start], scene.slots.of_type.get("time", ())
+    if not (hours and word[0].isdigit()) or candidate.score >= LED:
+        return False
+    is_whole_clause = all("no" in scene.at(at) for at in scene.around(start, end))
+    return word[-1].isalpha() or (is_whole_clause and (len(word) > 2 or scene.focus.asked in hours))
+
+
 def _is_one(candidate: Candidate, scene: Scene) -> bool:
     """Whether a word that is also an article or a pronoun counts: "for one", "one ticket"."""
     start, end = candidate.mention.span
@@ -116,6 +128,8 @@ def _is_one(candidate: Candidate, scene: Scene) -> bool:
     is_asked = candidate.slot == scene.focus.asked or "only" in before
     is_named = candidate.cover.end > end
     if "article" in scene.at(start):
+        if "only" in before and candidate.slot == scene.focus.asked:
+            return True
         is_counted = "people" in scene.at(end) or ("link" in before and scene.is_correcting)
         is_last = all("polite" in scene.at(at) for at in scene.after(end))
         is_said_alone = is_last and scene.is_alone(start, end)

@@ -66,7 +66,7 @@ class Reading:
 def read_act(cues: Cues) -> Act | None:
     """What a reply does where no slot is in play, as at a gated yes or no."""
     if bare := bare_act(cues, ()):
-        return bare[0]
+        return Act.REFUSED if bare[0] is Act.CANCELLED and "no" in cues.said else bare[0]
     return resolve_act(propose_acts(cues, find_clauses(cues), ()))
 
 

@@ -37,7 +37,7 @@ NUMBERS = {
         4.800 => 4800 | 4,825 => 4.825 | dreihundertzweiundvierzig => 342 | fuenfzehn => 15
         zwei Millionen dreihunderttausend => 2300000 | zweieinhalb => 2.5 | anderthalb => 1.5
         ein halbes Dutzend => 6 | minus drei => -3 | drei Komma fünf => 3.5 | DREISSIG => 30
-        bis zum 14. => | wir sind 4. => 4 | der einundzwanzigste => | 2,460 => 2.46/2460
+        bis zum 14. => | wir sind 4. => 4 | der einundzwanzigste => | 2,460 => 2.46
         zwölf Euro fünfzig => 12.5 | 12 Euro und 5 Cent => 12.05
     """,
     "es-ES": """

@@ -79,9 +79,9 @@ def digit_tags(text: str, decimal_mark: str) -> Tags:
         tags["dotted_date"] = (int(found[1]), int(found[2]))
     if (number := _decimal(text, decimal_mark)) is not None:
         tags["decimal"] = number
-    if re.fullmatch(rf"[1-9]\d{{0,2}}[{decimal_mark}]\d\d0", text):
+    if decimal_mark == "." and re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", text):
         # Nobody says the last zero of a decimal, so "2.460" may have the wrong mark.
-        tags["either_mark"] = (number, int(text.replace(decimal_mark, "")))
+        tags["either_mark"] = (number, int(text.replace(".", "")))
     if re.fullmatch(r"\d{3}[.,]\d+", text):
         tags["triple"] = number
     return tags or {"bad_time" if ":" in text else "unreadable": None}
