@@ -8,7 +8,7 @@ from ovos_context_plugin.language.syntax import synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.matching.catalog import Catalog
 from ovos_context_plugin.matching.declaration import intent_from
-from ovos_context_plugin.reading.reader import read_answer
+from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Focus
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 

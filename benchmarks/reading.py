@@ -14,7 +14,7 @@ from statistics import mean
 from ovos_date_parser import extract_datetime
 
 from ovos_context_plugin.language.text import Sentence
-from ovos_context_plugin.reading.reader import read_answer
+from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Focus
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 

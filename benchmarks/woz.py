@@ -15,7 +15,7 @@ from ovos_context_plugin.forms.form import Form, Rules, Step, advance
 from ovos_context_plugin.harness.scratch import use_scratch
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.paths import bundled
-from ovos_context_plugin.reading.reader import read_answer
+from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Act
 from ovos_context_plugin.reading.slots import ANY
 

@@ -10,7 +10,7 @@ import re
 import socket
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from threading import Lock
+from threading import RLock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -36,7 +36,7 @@ class Tap:
 
     def __init__(self, bus: Any) -> None:
         self._handlers: dict[str, tuple[Handler, ...]] = {}
-        self._lock = Lock()
+        self._lock = RLock()
         websocket = Configuration().get("websocket", {})
         self._secret = websocket.get("secret_key")
         self._takes_plain_text = websocket.get("allow_unencrypted", not self._secret)
@@ -120,7 +120,8 @@ def acknowledge(websocket: Any) -> None:
 def one_per_bus(make: Callable[[Any], T]) -> Callable[[Any], T]:
     """A way to get the one object that everything in this process shares for a bus."""
     made: WeakValueDictionary[int, T] = WeakValueDictionary()
-    lock = Lock()
+    # Reentrant: on the older stack, the garbage collector can shut a skill down at any point.
+    lock = RLock()
 
     def shared(bus: Any) -> T:
         with lock:

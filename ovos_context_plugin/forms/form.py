@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any
 
 from ..reading.reply import Act, Fit, Focus, Reply, Wanted
-from ..reading.slots import SlotSpec
+from ..reading.slots import AMOUNTS, SlotSpec
 
 MAX_MISSES = 2
 
@@ -87,22 +87,29 @@ def advance(form: Form, reply: Reply, rules: Rules) -> tuple[Form, list[Reject]]
             return form, []
         case Act.RAMBLED:
             return form, [Reject("form_too_long")]
-    merged, objections = _merge(form, _with_its_answer(form, reply), rules)
-    if merged != form or form.step is None:
+    merged, objections = _merge(form, _with_its_answer(form, reply, rules), rules)
+    if form.step is None or merged.values != form.values:
         return _next_question(merged, rules), objections
+    if merged != form:  # asking about a doubt is no try, but turning it down is
+        misses = form.misses + (form.step is Step.CLARIFY)
+        following = replace(_next_question(merged, rules), misses=misses)
+        is_stuck = misses > MAX_MISSES and following.is_open
+        return replace(following, step=Step.GAVE_UP) if is_stuck else following, objections
     answered = None if objections else _answer(form, reply, rules)
     if answered is None and form.misses >= MAX_MISSES:
         return replace(form, step=Step.GAVE_UP), objections
     return answered or replace(form, misses=form.misses + 1), objections
 
 
-def _with_its_answer(form: Form, reply: Reply) -> Reply:
+def _with_its_answer(form: Form, reply: Reply, rules: Rules) -> Reply:
     """A yes to "do you mean Maria?" gives that value, and a no asks for the slot again."""
     if not form.options or form.slot is None or form.slot in {*reply.values, *reply.doubts}:
         return reply
     if reply.act is Act.AGREED and len(form.options) == 1:
         return replace(reply, values={**reply.values, form.slot: form.options[0]})
-    if reply.act is Act.REFUSED or form.slot in dict(reply.rejected):
+    spec = rules.specs[form.slot]
+    would_be_lost = spec.type in AMOUNTS and not spec.is_required  # it was said, and has no prompt
+    if (reply.act is Act.REFUSED or form.slot in dict(reply.rejected)) and not would_be_lost:
         return replace(reply, reopened=(*reply.reopened, form.slot))
     return reply
 
@@ -112,7 +119,7 @@ def _merge(form: Form, reply: Reply, rules: Rules) -> tuple[Form, list[Reject]]:
     given, doubts = dict(reply.values), {}
     for name, options in reply.doubts.items():
         is_hour = len(options) == 2 and rules.specs[name].type == "time"
-        allowed = [each for each in options if not is_hour or _is_allowed(name, each, rules)]
+        allowed = [each for each in options if not is_hour or _passes_validator(name, each, rules)]
         if is_hour and len(allowed) < 2:
             given[name] = allowed[0] if allowed else options[-1]  # the validator then says why not
         elif name in reply.presumed and (
@@ -144,7 +151,7 @@ def _merge(form: Form, reply: Reply, rules: Rules) -> tuple[Form, list[Reject]]:
     ), objections
 
 
-def _is_allowed(name: str, value: Any, rules: Rules) -> bool:
+def _passes_validator(name: str, value: Any, rules: Rules) -> bool:
     try:
         rules.validate(name, value)
     except Reject:

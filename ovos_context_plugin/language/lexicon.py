@@ -11,15 +11,15 @@ from .syntax import expand, read_lines
 from .text import Sentence, Span, closest_language, phrases
 
 Cue = Literal[
-    "yes", "consent", "lone_yes", "okay", "approval", "no", "refusal", "later", "hedge", "contrast",
-    "alternative", "negation", "verbal_no", "exclusion", "aside",
+    "yes", "consent", "lone_yes", "okay", "approval", "content", "no", "refusal", "later", "hedge",
+    "contrast", "alternative", "negation", "verbal_no", "exclusion", "aside",
     "correction", "change", "cancel", "repeat", "hesitation", "filler", "unsure", "any",
     "indifferent", "farewell",
     "question", "inquiry", "proposal", "auxiliary", "wish", "connector", "introduction", "speech",
     "from", "to", "motion", "reschedule", "fallback", "people", "only",
     "first", "second", "and", "or",
     "polite", "courtesy", "article", "determiner", "link", "pronoun", "stand_in", "grammar",
-    "ending", "idle",
+    "relative", "possessive", "ending", "idle",
 ]  # fmt: skip
 """``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
 
@@ -78,9 +78,9 @@ class Cues:
         """Leave the "please" out of "who is Ada please", but the thanks in "say thank you"."""
         for start, end in self.spans("courtesy"):
             is_closing = span.start < start < span.end and end == len(self.of)
-            is_object = "article" in self.at(start - 1) or any(
-                "speech" in cues for cues in self.of[span.start : start]
-            )
+            is_object = (
+                end - start > 1 and "article" in self.at(start - 1) | self.at(start - 2)
+            ) or any("speech" in cues for cues in self.of[span.start : start])
             if is_closing and (start in self.sentence.marks or not is_object):
                 return Span(span.start, start)
         return span

@@ -12,11 +12,11 @@ from ..language.lexicon import lexicon
 from ..language.text import closest_language
 from ..reading.listing import Listing
 from ..reading.slots import Slots, SlotSpec, trailing_slots
-from .answers import Answer, answer_in
 from .intent import Intent, plain_name
 from .keywords import Keywords, Vocabulary
 from .near import NearMisses
 from .templates import Templates
+from .yes_no import Answer, answer_in
 
 _Index = defaultdict[Hashable, set[Intent]]
 

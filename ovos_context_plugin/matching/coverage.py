@@ -6,7 +6,7 @@ from ..language.lexicon import Cues, any_of
 from .intent import PADDED, Tier
 
 _LONGEST_REPLY = 8
-_AGREEING = any_of("yes", "okay", "approval", "consent", "no", "correction")
+_SMALL_TALK = any_of("yes", "okay", "approval", "consent", "no", "correction")
 _HOLDING_BACK = any_of("later", "refusal", "cancel", "unsure", "hedge", "alternative")
 
 
@@ -47,6 +47,6 @@ def is_another_request(cues: Cues, rest: Collection[int], amounts: Collection[in
     """
     if any(cues.of[at] & _HOLDING_BACK for at in rest if at not in amounts):
         return True
-    others = sum(at not in amounts and not cues.of[at] & _AGREEING for at in rest)
+    others = sum(at not in amounts and not cues.of[at] & _SMALL_TALK for at in rest)
     own = sum("idle" not in each for each in cues.of) - len(rest)
     return others >= max(own, 1)

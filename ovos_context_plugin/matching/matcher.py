@@ -9,19 +9,19 @@ from ..context.gates import LiveContext
 from ..forms.state import is_state_key
 from ..language.lexicon import Cues, lexicon
 from ..language.text import Sentence, closest_language, phrases
-from ..reading.reader import read_act
+from ..reading.acts import read_act
 from ..reading.reply import MAX_CHARACTERS, Act, Fit
 from ..reading.requests import CALENDAR, amount_words, names_a_day, read_request, without_values
 from .catalog import Catalog
 from .coverage import is_another_request
 from .filling import offered_keys, without_pronouns
-from .intent import PADDED, Intent, Tier, Verdict, Wording
+from .intent import EXACT, PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
 from .resuming import form_verdict, fragment_verdicts
 from .templates import Templates
 
-MAX_WORDS = 50  # as in the stock engines; only an open form hears more
-MAX_REQUEST = 2000
+MAX_REQUEST_WORDS = 50  # as in the stock engines; only an open form hears more
+MAX_REQUEST_LENGTH = 2000
 MAX_TRANSCRIPTS = 10
 
 _NO_CONTEXT = LiveContext({})
@@ -70,12 +70,23 @@ class Round:
         return read_act(self.cues)
 
     @unlocked_property
+    def _act_for_now(self) -> Act | None:
+        """A handler with no slots would act on "yes, tomorrow" today."""
+        if self.act is Act.AGREED and "question" not in self.cues.said:
+            days = amount_words(self.sentence, self.lang, self.now, ("date", "time"))
+            return Act.WAVERED if days else self.act
+        return self.act
+
+    @unlocked_property
     def _amounts(self) -> set[int]:
         return amount_words(self.sentence, self.lang, self.now)
 
     @property
     def _is_short(self) -> bool:
-        return len(self._utterance) <= MAX_REQUEST and 0 < len(self.sentence.words) <= MAX_WORDS
+        return (
+            len(self._utterance) <= MAX_REQUEST_LENGTH
+            and 0 < len(self.sentence.words) <= MAX_REQUEST_WORDS
+        )
 
     @property
     def fits_something(self) -> bool:
@@ -222,38 +233,42 @@ class Round:
 
     def _wordings(self, intent: Intent) -> list[Wording]:
         """The ways in which the utterance fits the intent's words."""
-        grammar = self.catalog.grammar(intent, self.lang)
-        if isinstance(grammar, Keywords):
-            found = list(grammar.read(self.cues))
-        else:
-            found = self._by_templates(intent, grammar)
-        is_exact = any(each.confidence == 1 for each in found)
-        if is_exact or not lexicon(self.lang) or not self.catalog.is_gated(intent, self.lang):
+        grammar, words = self.catalog.grammar(intent, self.lang), lexicon(self.lang)
+
+        def read(cues: Cues) -> list[Wording]:
+            if isinstance(grammar, Keywords):
+                return list(grammar.read(cues))
+            return self._by_templates(intent, grammar, cues)
+
+        found = read(self.cues)
+        is_exact = any(each.confidence >= EXACT for each in found)
+        if is_exact or not words or not self.catalog.is_gated(intent, self.lang):
             return found
         if answer := self.catalog.answer(intent, self.lang):
-            return answer.wordings(found, self.cues, self.act)
+            act = self.act if intent.slots else self._act_for_now
+            return answer.wordings(found, self.cues, act, lambda core: read(words.cues(core)))
         return [
             each
             for each in found
             if not (each.leftover and is_another_request(self.cues, each.leftover, self._amounts))
         ]
 
-    def _by_templates(self, intent: Intent, grammar: Templates) -> list[Wording]:
-        exact = grammar.read(self.cues)
+    def _by_templates(self, intent: Intent, grammar: Templates, cues: Cues) -> list[Wording]:
+        exact = grammar.read(cues)
         if exact and exact.confidence >= PADDED:
             return [exact]
-        if intent.slots and self._fits_around_values(intent, grammar):
+        if intent.slots and self._fits_around_values(intent, grammar, cues.sentence):
             return [Wording(PADDED)]
         lang = closest_language(self.lang, intent.templates) or ""
-        near = self.catalog.near.read(intent.name, lang, grammar.words, self.cues)
+        near = self.catalog.near.read(intent.name, lang, grammar.words, cues)
         return [each for each in (exact, near) if each]
 
-    def _fits_around_values(self, intent: Intent, grammar: Templates) -> bool:
+    def _fits_around_values(self, intent: Intent, grammar: Templates, sentence: Sentence) -> bool:
         """Whether "order a large pizza with ham" is "order a pizza" once its values are out."""
-        if not grammar.could_fit(self.sentence):
+        if not grammar.could_fit(sentence):
             return False
         slots = self.catalog.slots(intent, self.lang)
-        rest = without_values(self.sentence, slots, self.now)
+        rest = without_values(sentence, slots, self.now)
         wordings = (grammar.read(slots.lexicon.cues(each)) for each in rest)
         return any(each and each.confidence >= PADDED and not each.slots for each in wordings)
 

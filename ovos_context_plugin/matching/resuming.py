@@ -6,7 +6,7 @@ from datetime import datetime
 from ..context.gates import LiveContext
 from ..forms.state import FORM, LAST, newest_first
 from ..language.text import Sentence
-from ..reading.reader import read_answer
+from ..reading.answers import read_answer
 from ..reading.reply import Act, Fit
 from ..reading.requests import read_fragment
 from .catalog import Catalog
@@ -30,8 +30,10 @@ def form_verdict(
     """Only the newest form listens. If nobody else wants the utterance, it asks again."""
     for key, name, form in newest_first(FORM, context.entries):
         intent = catalog.intents.get(name)
-        if intent and intent.has_form:
-            reply = read_answer(sentence, catalog.slots(intent, lang), form.focus, now)
+        slots = intent and intent.has_form and catalog.slots(intent, lang)
+        # A client that carries its session can name any slot.
+        if intent and slots and {form.slot, *form.doubts} <= {None, *slots.specs}:
+            reply = read_answer(sentence, slots, form.focus, now)
             fits = reply.fit is not Fit.NONE
             is_question = reply.act is Act.ASKED and not fits
             yield Verdict(

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..language.lexicon import Cues, CueSet, any_of
 from ..language.text import Span
 
-STANCE = any_of("yes", "consent", "okay", "approval", "no")
-_AGREEING = any_of("yes", "consent")
+STANCE = any_of("yes", "consent", "okay", "approval", "content", "no")
+_PLAIN_YES = any_of("yes", "consent")
 _OPENERS = any_of("inquiry", "question", "proposal", "auxiliary", "contrast", "wish")
 
 
@@ -22,6 +22,9 @@ class Mood(Enum):
     QUESTION = "question"
     INQUIRY = "inquiry"
     """A question that can only be after a fact: "how much is ham"."""
+
+
+ASKING = (Mood.QUESTION, Mood.INQUIRY)
 
 
 class Clause(NamedTuple):
@@ -75,5 +78,5 @@ def _with_its_mark(clause: Clause, cues: Cues) -> Clause:
     """A question mark makes a statement a proposal, "sure?" too, but not "yes, why not?"."""
     is_asked = clause.mood is Mood.STATEMENT and "?" in cues.sentence.marks.get(clause.end, "")
     opening = cues.at(clause.start)
-    is_answer = "no" in opening or (opening & _AGREEING and clause.end - clause.start > 1)
+    is_answer = "no" in opening or (opening & _PLAIN_YES and clause.end - clause.start > 1)
     return clause._replace(mood=Mood.PROPOSAL) if is_asked and not is_answer else clause

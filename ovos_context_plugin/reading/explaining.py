@@ -5,10 +5,11 @@ from datetime import datetime
 
 from ..language.lexicon import Cues
 from ..language.text import Sentence, Span
-from .acts import propose_acts
+from .acts import read_act
 from .clauses import find_clauses
-from .reader import Reading, read_act
+from .reader import Reader
 from .reply import Focus, Reply
+from .signals import propose_acts
 from .slots import Slots
 
 Row = tuple[str, str]
@@ -27,16 +28,16 @@ def explain_reply(
     sentence: Sentence, slots: Slots, focus: Focus, now: datetime, reply: Reply
 ) -> list[Row]:
     """The tags and candidates that `reply` came from."""
-    reading = Reading(sentence, slots, focus, now)
+    reader = Reader(sentence, slots, focus, now)
     rows = []
-    for span, _, options, grade, amount in reading.tags.mentions[:_MOST_ROWS]:
+    for span, _, options, grade, amount in reader.tags.mentions[:_MOST_ROWS]:
         found = f"{amount.kind if amount else 'listed'} {_either(options)} ({grade.value})"
         rows.append(("tag", f"{_quoted(sentence, span)}: {found}"))
-    for _, slot, score, stand, cover in reading.candidates[:_MOST_ROWS]:
+    for _, slot, score, stand, cover in reader.candidates[:_MOST_ROWS]:
         rows.append(
             ("maybe", f"{_quoted(sentence, cover)}: {slot}, {stand.value}, score {score:g}")
         )
-    signals = _signals(reading.cues, reading.heard().explained) if reply.act else []
+    signals = _signals(reader.cues, reader.resolve().explained) if reply.act else []
     return [*rows, *signals, ("read", "; ".join(_outcome(reply)) or reply.fit.value)]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from ..language.lexicon import Cues, any_of
 from ..language.text import Span
-from .clauses import Mood
+from .clauses import ASKING
 from .proposing import Candidate
 from .reply import Focus, Wanted
-from .resolving import Heard, resolve
+from .resolving import Resolution, resolve
 from .slots import Slots
 from .tagging import Tags
 
@@ -17,7 +17,8 @@ LONGEST_NAME = 4
 _MOMENTS = ("date", "time", "duration")
 _LINKS = any_of("link", "article", "determiner", "and")
 _LEAD_IN = any_of("polite", "filler", "yes", "okay", "correction", "no")
-_ASKING = (Mood.QUESTION, Mood.INQUIRY)
+_TURNS = any_of("correction", "no")
+_NEVER_A_NAME = _TURNS | any_of("filler", "okay", "courtesy")
 _NEVER_IN_NAME = any_of("negation", "wish", "question", "correction", "unsure", "cancel")
 _ABOUT_THE_TALK = any_of("unsure", "cancel", "repeat", "hesitation")
 _STANCES = any_of(
@@ -66,10 +67,18 @@ def as_name(room: Span, cues: Cues, slots: Slots) -> Span | None:
         is_lead_in = has_nothing_before or (span.start == start + 1 and len(span.positions) > 1)
         if is_lead_in and span.start >= start and span.end < room.end:
             start = span.end
-    while start < room.end - 1 and cues.of[start] & _LEAD_IN:
+    turns = [at for at in range(start + 1, room.end - 1) if cues.of[at] & _TURNS]
+    start = turns[-1] if turns else start  # "Sam, sorry, Pam"
+    while start < room.end - 1 and cues.of[start] & _LEAD_IN and not _opens_name(start, cues):
         start += 1
     end = next((at for at in range(start + 1, room.end) if _ends_name(at, cues)), room.end)
     return None if cues.of[start] & any_of("courtesy", "filler") else Span(start, end)
+
+
+def _opens_name(at: int, cues: Cues) -> bool:
+    """Whether a small word is written as part of the name that follows it: "So Young Kim"."""
+    pair = cues.sentence.as_said(Span(at, at + 2))
+    return pair.istitle() and at + 1 not in cues.sentence.marks and not cues.of[at] & _NEVER_A_NAME
 
 
 def _ends_name(at: int, cues: Cues) -> bool:
@@ -81,7 +90,7 @@ def _ends_name(at: int, cues: Cues) -> bool:
 def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
     """Whether the words may be about the question, and no answer to it."""
     cues, own = tags.cues, tags.cues.of[text.start : text.end]
-    if any(each.mood in _ASKING and each.start == text.start for each in tags.clauses):
+    if any(each.mood in ASKING and each.start == text.start for each in tags.clauses):
         return True
     if slots.specs[name].type == "name":
         is_long = len(own) > LONGEST_NAME + 1 or sum(map(bool, own)) > 1
@@ -99,7 +108,7 @@ def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
 
 
 def texts_in_reply(
-    unknown: list[int], heard: Heard, tags: Tags, slots: Slots, focus: Focus
+    unknown: list[int], heard: Resolution, tags: Tags, slots: Slots, focus: Focus
 ) -> dict[str, Span]:
     """The free-text slots that a reply gives, each with the words that it may take."""
     cues = tags.cues
@@ -110,17 +119,18 @@ def texts_in_reply(
             return _split(cues, Span(lead[1], end), lead[0], focus.filled, slots)
         if asked is None:
             return _corrected(Span(unknown[0], unknown[-1] + 1), heard, tags, slots, focus)
-    start = next((at for at in range(end) if "filler" not in cues.of[at]), 0)
+    start = next((at for at in range(end) if not _is_noise(at, cues)), 0)
     return {asked: Span(start, end)} if asked else {}
 
 
-def _is_correction(cues: Cues, focus: Focus) -> bool:
-    is_refusal = "no" in cues.at(0) or focus.wanted is Wanted.CHANGE
-    return is_refusal or "correction" in cues.said or "change" in cues.said
+def _is_noise(at: int, cues: Cues) -> bool:
+    """Whether it is an "um". An "oh" may open a title, unless a pause follows."""
+    own = cues.of[at]
+    return "filler" in own and ("polite" not in own or at + 1 in cues.sentence.marks)
 
 
 def _announced(
-    first_unknown: int, heard: Heard, tags: Tags, slots: Slots, focus: Focus
+    first_unknown: int, heard: Resolution, tags: Tags, slots: Slots, focus: Focus
 ) -> tuple[str, int] | None:
     """The slot that the opening words announce, and where its text starts."""
     cues, words = tags.cues, tags.cues.sentence.words
@@ -133,7 +143,11 @@ def _announced(
     # "Three with ham" has a lead. "Sorry, I have to work" only seems to.
     for at in range(first_unknown):
         for name in slots.leads.get(words[at], ()):
-            if name in slots.free and (name not in focus.filled or _is_correction(cues, focus)):
+            is_due = name not in focus.filled or focus.is_corrected_by(cues)
+            is_inside_answer = (
+                name == focus.asked and focus.wanted is Wanted.VALUE and "change" in cues.said
+            )
+            if name in slots.free and is_due and not is_inside_answer:  # "move to Paris"
                 return name, at + 1
         is_small = cues.of[at] & any_of("grammar", "link", "wish") and "change" not in cues.of[at]
         if is_small and at not in heard.explained and words[at] not in slots.own_words:
@@ -153,7 +167,9 @@ def _split(
     return {name: room} if room.positions else {}
 
 
-def _corrected(text: Span, heard: Heard, tags: Tags, slots: Slots, focus: Focus) -> dict[str, Span]:
+def _corrected(
+    text: Span, heard: Resolution, tags: Tags, slots: Slots, focus: Focus
+) -> dict[str, Span]:
     """Unknown words in a correction go to the one free text that they could replace."""
     cues = tags.cues
     names = [name for name in slots.free if name in focus.filled or name == focus.asked]
@@ -163,7 +179,7 @@ def _corrected(text: Span, heard: Heard, tags: Tags, slots: Slots, focus: Focus)
     is_outright = bool(cues.at(text.start - 1) & any_of("change", "correction")) and (
         len(cues.phrase_at(text.start - 1).positions) > 1
     )
-    is_meant = is_outright or (focus.wanted is not Wanted.VALUE and _is_correction(cues, focus))
+    is_meant = is_outright or (focus.wanted is not Wanted.VALUE and focus.is_corrected_by(cues))
     is_name = is_meant and len(names) == 1 and not heard.places and could_be_name(text, tags)
     return {names[0]: text} if is_name else {}
 
@@ -172,8 +188,7 @@ def could_be_name(text: Span, tags: Tags) -> bool:
     """Whether `text` is a short noun phrase, and not part of a request or a question."""
     cues = tags.cues.of[text.start : text.end]
     is_asked = any(
-        clause.start <= text.start < clause.end and clause.mood in _ASKING
-        for clause in tags.clauses
+        clause.start <= text.start < clause.end and clause.mood in ASKING for clause in tags.clauses
     )
     is_denied = any(
         "negation" in each and "no" not in each
@@ -181,4 +196,5 @@ def could_be_name(text: Span, tags: Tags) -> bool:
     )
     if is_asked or is_denied or len(cues) > LONGEST_NAME:
         return False
-    return not any(cues) or tags.cues.sentence.as_said(text)[0].isupper()
+    is_led = "link" in tags.cues.at(text.start - 1) and not any("idle" in each for each in cues)
+    return not any(cues) or is_led or tags.cues.sentence.as_said(text)[0].isupper()

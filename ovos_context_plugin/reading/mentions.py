@@ -41,6 +41,11 @@ class Mention(NamedTuple):
     grade: Grade
     amount: Amount | None = None
 
+    @property
+    def is_daypart(self) -> bool:
+        """Whether it is a part of the day, which fills no slot but can settle an hour."""
+        return self.amount is not None and self.amount.kind == "daypart"
+
 
 def listed(cues: Cues, keys: list[str], slots: Slots) -> Iterator[Mention]:
     """The values that were said whole, however they were spelt."""

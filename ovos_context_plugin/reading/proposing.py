@@ -14,6 +14,7 @@ from .slots import Slots
 from .stands import Stand, stand_on
 from .tagging import Tags
 
+_TURNING = any_of("correction", "change", "no", "okay", "approval", "to", "from")
 _PICKING = any_of("determiner", "first", "second", "approval", "alternative", "any", "question")
 
 
@@ -26,6 +27,11 @@ class Candidate(NamedTuple):
     stand: Stand
     cover: Span
     """The mention with the words that belong to it: "not two adults"."""
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it may be taken without asking."""
+        return self.stand is Stand.CHOSEN and self.mention.grade not in (Grade.PART, Grade.NEAR)
 
 
 def propose(tags: Tags, slots: Slots, focus: Focus) -> list[Candidate]:
@@ -43,18 +49,19 @@ def propose(tags: Tags, slots: Slots, focus: Focus) -> list[Candidate]:
         for name in mention.slots:
             score, end = weigh(mention, name, scene)
             candidate = Candidate(mention, name, score, stand, Span(start, end))
-            if score >= 0 and _is_meant(candidate, scene):
+            if score >= 0 and _is_value(candidate, scene):
                 candidates.append(candidate)
     return candidates
 
 
-def _is_meant(candidate: Candidate, scene: Scene) -> bool:
+def _is_value(candidate: Candidate, scene: Scene) -> bool:
     """Whether the words are a value at all. The weaker they are, the more they must be expected."""
     mention, name, score = candidate[:3]
     if mention.amount and mention.amount.kind == "number":
         return _is_count(candidate, scene)
     if mention.grade is Grade.NEAR:
-        return name == scene.focus.asked or score >= LED or scene.is_alone(*mention.span)
+        is_whole_reply = len(scene.tags.clauses) == 1 and scene.is_alone(*mention.span)
+        return name == scene.focus.asked or score >= LED or is_whole_reply
     if mention.grade is not Grade.WEAK:
         return True
     if mention.amount:
@@ -73,6 +80,17 @@ def _is_bare_moment(candidate: Candidate, scene: Scene) -> bool:
     """Whether "seven" is an hour, or "the second" a day."""
     mention, name, score = candidate[:3]
     start, end = mention.span
+    if (
+        scene.focus.options
+        and name == scene.focus.asked
+        and set(mention.options).isdisjoint(scene.focus.options)
+    ):
+        return False  # it is no answer to "seven a.m. or seven p.m.?"
+    if "link" not in scene.at(start - 1) and not all(
+        "idle" in scene.at(at) or scene.at(at) & _TURNING or at in scene.tags.value_at
+        for at in scene.after(end)
+    ):
+        return False  # "the sun is out"
     counts = scene.is_unknown(end) or "people" in scene.at(end)
     if counts or (end < scene.clause.end and scene.is_on_topic(end)):
         return False

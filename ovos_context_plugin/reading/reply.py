@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from ..language.lexicon import Cues, any_of
 from ..language.text import Span
 
 MAX_WORDS = 500
 MAX_CHARACTERS = 10_000
 MAX_OPTIONS = 3
 """A question offers no more values than this."""
+
+_CORRECTING = any_of("correction", "change", "no", "refusal")
 
 
 class Act(str, Enum):
@@ -60,6 +63,10 @@ class Focus:
     """Where a template puts each slot."""
     is_request: bool = False
     """Whether the sentence is the intent itself, whose values count even if it is a question."""
+
+    def is_corrected_by(self, cues: Cues) -> bool:
+        """Whether a reply with these cues sets out to change what the form holds."""
+        return self.wanted is Wanted.CHANGE or not cues.said.isdisjoint(_CORRECTING)
 
 
 @dataclass(frozen=True, slots=True)

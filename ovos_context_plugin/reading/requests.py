@@ -8,11 +8,12 @@ from typing import Any
 
 from ..language.lexicon import any_of
 from ..language.text import Sentence, Span, stretches
+from .acts import read_act
 from .amounts import Clarity, find_amounts
 from .free_text import could_be_name
-from .reader import Reading, read_act
+from .reader import Reader
 from .reply import Act, Fit, Focus, Reply
-from .resolving import Heard
+from .resolving import Resolution
 from .slots import AMOUNTS, Slots
 
 CALENDAR = ("date", "time", "daypart")
@@ -35,11 +36,11 @@ def read_request(
     places = {name: span for name, text in caught.items() if (span := sentence.locate(text))}
     pointing = [name for name in places if slots.lexicon.points(caught[name])]
     places = {name: span for name, span in places.items() if name not in pointing}
-    reading = Reading(sentence, slots, Focus(places=places, is_request=True), now)
-    texts = _free_texts(reading)
-    heard = reading.heard({at for span in texts.values() for at in span.positions})
+    reader = Reader(sentence, slots, Focus(places=places, is_request=True), now)
+    texts = _free_texts(reader)
+    heard = reader.resolve({at for span in texts.values() for at in span.positions})
     values = heard.values | {name: sentence.as_said(span) for name, span in texts.items()}
-    leftover = set(reading.leftover(heard))
+    leftover = set(reader.leftover(heard))
     for name, span in places.items():
         spec, said = slots.specs[name], sentence.as_said(span)
         is_unlisted = name in heard.doubts or not leftover.isdisjoint(span.positions)
@@ -51,7 +52,7 @@ def read_request(
     doubts = {name: options for name, options in heard.doubts.items() if name not in values}
     spoken_of = {*values, *heard.places, *dict(heard.rejected), *places}
     return Request(
-        Reply(values, doubts, heard.presumed, daypart=heard.daypart),
+        Reply(values, doubts, heard.presumed, daypart=heard.daypart and heard.daypart.values),
         [
             name
             for name in slots.specs
@@ -65,31 +66,43 @@ def _yes_or_no(sentence: Sentence, slots: Slots) -> bool | None:
     return act is Act.AGREED if act in (Act.AGREED, Act.REFUSED) else None
 
 
-def _free_texts(reading: Reading) -> dict[str, Span]:
+def _free_texts(reader: Reader) -> dict[str, Span]:
     """Where each free text is. A template cannot tell where "New York tomorrow" divides."""
-    places, free = reading.focus.places, reading.slots.free
-    closed = {at for name, span in places.items() if name not in free for at in span.positions}
+    places, slots = reader.focus.places, reader.slots
+    closed = {
+        at for name, span in places.items() if name not in slots.free for at in span.positions
+    }
     texts = {}
-    for name, span in places.items():
-        if name in free:
-            rooms = stretches({*closed, *span.positions})
-            room = next(each for each in rooms if span.start in each.positions)
-            is_whole = reading.slots.specs[name].type == "text"
-            kept = span if is_whole else reading.text(name, room)
-            texts[name] = kept if kept and (kept != room or room == span) else span
+    for name in filter(slots.free.__contains__, places):
+        span = _with_unread_tail(places[name], reader)
+        rooms = stretches({*closed, *span.positions})
+        room = next(each for each in rooms if span.start in each.positions)
+        kept = (
+            None if slots.specs[name].type == "text" and span == room else reader.text(name, room)
+        )
+        texts[name] = kept if kept and kept != room else span
     return texts
+
+
+def _with_unread_tail(text: Span, reader: Reader) -> Span:
+    """``{note} at {hour}`` cuts "look at the car at 5 pm" too early; give the note its words."""
+    for name, place in reader.focus.places.items():
+        is_next = reader.slots.specs[name].type in AMOUNTS and place.start == text.end + 1
+        if is_next and not set(reader.leftover(reader.resolve())).isdisjoint(place.positions):
+            return Span(text.start, place.end)
+    return text
 
 
 def without_values(sentence: Sentence, slots: Slots, now: datetime) -> list[Sentence]:
     """The sentence less its values; and less the small words that led up to them: "with", "for"."""
-    reading = Reading(sentence, slots, Focus(is_request=True), now)
-    heard = reading.heard()
-    if not (heard.places or heard.values or heard.daypart) or reading.leftover(heard):
+    reader = Reader(sentence, slots, Focus(is_request=True), now)
+    heard = reader.resolve()
+    if not (heard.places or heard.values or heard.daypart) or reader.leftover(heard):
         return []
-    words, cues = sentence.words, reading.cues.of
+    words, cues = sentence.words, reader.cues.of
     spoken = heard.explained - {
         at
-        for span, _ in reading.tags.labels
+        for span, _ in reader.tags.labels
         for at in span.positions
         if words[at] in slots.own_words
     }
@@ -117,44 +130,44 @@ def read_stored(value: Any, name: str, slots: Slots, now: datetime) -> Any:
     sentence = Sentence(value[:_LONGEST_STORED])
     if spec.type == "yesno":
         return _yes_or_no(sentence, slots)
-    reading = Reading(sentence, slots, Focus(asked=name), now)
-    heard = reading.heard()
+    reader = Reader(sentence, slots, Focus(asked=name), now)
+    heard = reader.resolve()
     if spec.type == "time" and ":" in value and name in heard.doubts:
         heard.values[name] = heard.doubts[name][0]  # "6:20" was written, not spoken
-    return None if reading.leftover(heard) else heard.values.get(name)
+    return None if reader.leftover(heard) else heard.values.get(name)
 
 
 def read_fragment(
     sentence: Sentence, last: Mapping[str, Any], slots: Slots, now: datetime
 ) -> Reply:
     """The slots that "and tomorrow?" replaces. A fragment fits only if it says nothing else."""
-    reading = Reading(sentence, slots, Focus(filled=last), now)
-    cues = reading.cues
+    reader = Reader(sentence, slots, Focus(filled=last), now)
+    cues = reader.cues
     start = 0
     for at, own in enumerate(cues.of):
         if own.isdisjoint(("connector", "polite", "filler")):
             break
         start = at + 1 if "connector" in own else start
-    heard = reading.heard(range(start))
+    heard = reader.resolve(range(start))
     harmless = any_of("correction", "change", "no", "people", "from", "to")
-    if leftover := reading.leftover(heard, harmless):
+    if leftover := reader.leftover(heard, harmless):
         text = Span(leftover[0], leftover[-1] + 1)
-        name = _free_slot(text, reading, now) if start else None
-        rest = reading.heard([*range(start), *text.positions])
+        name = _free_slot(text, reader, now) if start else None
+        rest = reader.resolve([*range(start), *text.positions])
         is_remark = any("pronoun" in each for each in cues.of[: text.start])  # "that's it"
-        if name and not (rest.rejected or is_remark or _says_more(reading, rest)):
+        if name and not (rest.rejected or is_remark or _says_more(reader, rest)):
             return Reply({**rest.values, name: sentence.as_said(text)}, rest.doubts, fit=Fit.LOOSE)
-    elif (heard.values or heard.doubts) and not (heard.unclear or _says_more(reading, heard)):
+    elif (heard.values or heard.doubts) and not (heard.unclear or _says_more(reader, heard)):
         return Reply(heard.values, heard.doubts, fit=Fit.EXACT if start else Fit.PADDED)
     return Reply()
 
 
-def _says_more(reading: Reading, heard: Heard) -> bool:
+def _says_more(reader: Reader, heard: Resolution) -> bool:
     """Whether the small words make it another sentence: "bedroom light on", "I'm in the hall".
 
     Each run of them must be the intent's own words, or lead up to a value or to those.
     """
-    cues, words = reading.cues.of, reading.sentence.words
+    cues, words = reader.cues.of, reader.sentence.words
     passing = any_of("polite", "filler", "correction", "change", "no")
     small = [at for at in range(len(words)) if at not in heard.explained and not cues[at] & passing]
     for run in stretches(small):
@@ -163,17 +176,20 @@ def _says_more(reading: Reading, heard: Heard) -> bool:
             at += 1
         is_dangling = at == run.end and all(each & passing for each in cues[at:])
         if any(
-            word not in reading.slots.own_words
+            word not in reader.slots.own_words
             for word in words[run.start if is_dangling else at : run.end]
         ):
             return True
     return False
 
 
-def _free_slot(text: Span, reading: Reading, now: datetime) -> str | None:
+def _free_slot(text: Span, reader: Reader, now: datetime) -> str | None:
     """The one free-text slot that could hold `text`."""
-    slots, last, sentence = reading.slots, reading.focus.filled, reading.sentence
-    if not could_be_name(text, reading.tags) or all(reading.cues.of[text.start : text.end]):
+    slots, last, sentence = reader.slots, reader.focus.filled, reader.sentence
+    is_remark = all(reader.cues.of[text.start : text.end]) and "link" not in reader.cues.at(
+        text.start - 1
+    )
+    if is_remark or not could_be_name(text, reader.tags):
         return None
     is_day = not amount_words(sentence, slots.lang, now, CALENDAR).isdisjoint(text.positions)
     free = [

@@ -1,28 +1,33 @@
 """Step three: resolve the candidates together, so that each word serves one purpose."""
 
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import date, time, timedelta
+from datetime import date, timedelta
 from typing import Any
 
-from ..language.lexicon import Cues, any_of
+from ..language.lexicon import Cue, any_of
 from ..language.text import Span
-from .amounts import within
+from .amounts import Amount
 from .evidence import LED
 from .mentions import Grade
+from .moments import in_half, in_month, is_past_midnight
 from .proposing import Candidate
 from .reply import MAX_OPTIONS, Focus
 from .slots import Slots
 from .stands import Stand
 from .tagging import Tags
 
+_LONGEST_GAP = 8
 _TURNS = any_of("correction", "change", "no")
+_JOINTS = _TURNS | any_of("or", "and", "filler")
 _RANKS = {Grade.SURE: 3, Grade.LIKELY: 3, Grade.WEAK: 2, Grade.PART: 1, Grade.NEAR: 0}
+
+_Readings = list[Candidate]
+"""The ways to read one span, the best first."""
 
 
 @dataclass(slots=True)
-class Heard:
+class Resolution:
     """What a sentence says about the listed and typed slots."""
 
     values: dict[str, Any] = field(default_factory=dict)
@@ -35,7 +40,8 @@ class Heard:
     """Where each slot's value was said."""
     explained: set[int] = field(default_factory=set)
     """The words that all this accounts for."""
-    daypart: tuple[int, int] | None = None
+    daypart: Amount | None = None
+    """A part of the day that was named without an hour."""
     is_ambiguous: bool = False
     """Whether a value was left out because it fits two slots equally."""
 
@@ -46,56 +52,202 @@ def resolve(
     slots: Slots,
     focus: Focus,
     taken: Collection[int] = (),
-) -> Heard:
+) -> Resolution:
     """The best whole reading that leaves the `taken` words alone."""
-    heard = Heard()
-    chosen: list[list[Candidate]] = []
-    for readings in _without_overlaps(candidates, taken):
+    return _Resolver(tags, slots, focus).run(candidates, taken)
+
+
+class _Resolver:
+    def __init__(self, tags: Tags, slots: Slots, focus: Focus) -> None:
+        self.tags, self.slots, self.focus = tags, slots, focus
+        self.result = Resolution()
+
+    def run(self, candidates: Sequence[Candidate], taken: Collection[int]) -> Resolution:
+        result = self.result
+        dayparts = [each for each in candidates if each.mention.is_daypart]
+        chosen: list[_Readings] = []
+        for readings in _without_overlaps(candidates, taken):
+            if readings[0].stand is Stand.REJECTED:
+                result.explained.update(range(*readings[0].cover))
+                result.rejected += [
+                    (each.slot, v) for each in readings for v in each.mention.options
+                ]
+            elif readings[0].stand is not Stand.MENTIONED:
+                chosen.append(readings)
+        claims = self.by_slot(chosen)
+        for rivals in claims.values():
+            for each in rivals:
+                result.explained.update(range(*each.cover))
+        hours = [name for name in self.slots.of_type.get("time", ()) if name in claims]
+        if dayparts:
+            self.take_daypart([each for each in dayparts if each.cover.start not in taken], hours)
+        for name, rivals in claims.items():
+            self.settle(name, self.standing(rivals) if len(rivals) > 1 else rivals)
+        if hours and result.daypart:
+            self.spend_daypart(result.daypart, result.values.get(hours[0]))
+        return result
+
+    # Which slot takes each value
+
+    def by_slot(self, chosen: list[_Readings]) -> dict[str, list[Candidate]]:
+        claims: dict[str, list[Candidate]] = {}
+        for readings in chosen:
+            best = self.best_free(readings, claims) if len(readings) > 1 else readings
+            if len(best) == 1 or self.go_in_order(best[0], chosen):
+                claims.setdefault(best[0].slot, []).append(best[0])
+            else:
+                self.result.is_ambiguous = True
+        return claims
+
+    def best_free(self, readings: _Readings, claims: dict[str, list[Candidate]]) -> _Readings:
+        """A value that names no slot takes the best that is still free. Several are a tie."""
         best = readings[0]
-        if best.stand is Stand.CHOSEN:
-            chosen.append(readings)
-        elif best.stand is Stand.REJECTED:
-            heard.explained.update(best.cover.positions)
-            heard.rejected += [(each.slot, v) for each in readings for v in each.mention.options]
-    claims = _by_slot(chosen, tags.cues, slots, focus, heard)
-    hours = [claims[name] for name in slots.of_type.get("time", ()) if name in claims]
-    for daypart in (each for each in tags.dayparts if each.span.start not in taken):
-        heard.explained.update(daypart.span.positions)
-        # It says nothing of the end in "from nine in the morning until five".
-        heard.daypart = daypart.values if len(hours) < 2 else None
-    for name, rivals in claims.items():
-        _settle(name, _standing(rivals, tags.cues, focus), tags.cues, slots, focus, heard)
-        for each in rivals:
-            heard.explained.update(range(*each.cover))
-    if hours and heard.daypart:
-        _past_midnight(heard, tags)
-        heard.daypart = None  # it is spent
-    return heard
+        if best.score >= LED or (
+            best.slot in claims and self.replaces(claims[best.slot][-1], best)
+        ):
+            return [best]
+        free = [each for each in readings if each.slot not in claims and _rank(each) >= _rank(best)]
+        tied = {each.slot: each for each in free if _merit(each) == _merit(free[0])}
+        return [*tied.values()] or [best]
+
+    def go_in_order(self, best: Candidate, chosen: list[_Readings]) -> bool:
+        """Whether to fill tied slots as declared: two values for two slots, or a first day."""
+        is_moment = self.slots.specs[best.slot].type in ("date", "time")
+        if is_moment and best.slot not in self.focus.filled:
+            return True
+        return sum(readings[0].slot == best.slot for readings in chosen[:_LONGEST_GAP]) > 1
+
+    def between(self, first: Candidate, second: Candidate) -> set[Cue]:
+        """The cues that lead from one value up to another."""
+        earlier, later = sorted((first.mention.span, second.mention.span))
+        return set().union(
+            *self.tags.cues.of[max(earlier.end, later.start - _LONGEST_GAP) : later.start]
+        )
+
+    def replaces(self, first: Candidate, second: Candidate) -> bool:
+        """Whether one is said for the other: "Faro or Porto", "Faro, no, Porto"."""
+        between = self.between(first, second)
+        return (
+            first.mention.options == second.mention.options
+            or "or" in between
+            or bool(between & _TURNS)
+        )
+
+    # Which of a slot's values stand
+
+    def standing(self, rivals: list[Candidate]) -> list[Candidate]:
+        """Of several values for one slot, those that the user still means."""
+        rivals = sorted(rivals, key=lambda each: each.mention.span)
+        first, last = rivals[0], rivals[-1]
+        if any(
+            "fallback" in each for each in self.tags.cues.of[first.cover.end : last.cover.end + 3]
+        ):
+            return [first]  # "Thai, and if not, Greek"
+        rivals = self.since_last_turn(rivals)
+        if len(rivals) > 1 and self.focus.filled.get(last.slot) in rivals[0].mention.options:
+            rivals = rivals[1:]  # "from two to three" names the old value first
+        is_close = last.mention.span.start - rivals[0].mention.span.end < 4
+        if is_close and not self.between(rivals[0], last).isdisjoint(("and", "or")):
+            return rivals
+        best = max(rivals, key=lambda each: (_rank(each), each.score))
+        return [
+            each for each in rivals if _rank(each) == _rank(best) and best.score - each.score < LED
+        ]
+
+    def since_last_turn(self, rivals: list[Candidate]) -> list[Candidate]:
+        """In "small, no, large", only the large counts."""
+        turns = (
+            at
+            for at in range(len(rivals) - 1, 0, -1)
+            if self.between(*rivals[at - 1 : at + 1]) & _TURNS
+        )
+        return rivals[next(turns, 0) :]
+
+    # Sure, doubtful or unclear
+
+    def settle(self, name: str, claims: list[Candidate]) -> None:
+        result = self.result
+        readings = [self.completed(each) for each in claims]
+        options = tuple(dict.fromkeys([value for each in readings for value in each]))
+        place = result.places[name] = Span(claims[0].mention.span.start, claims[-1].cover.end)
+        if (
+            not all(readings)
+            or len(options) > MAX_OPTIONS
+            or self.has_loose_number(claims[0], place)
+        ):
+            result.unclear.append(name)
+        elif len(options) == 1 and any(each.is_sure for each in claims):
+            result.values[name] = options[0]
+        else:
+            result.doubts[name] = options
+            if self.slots.specs[name].type == "time" and len(claims) == 1:
+                said = self.tags.cues.sentence.as_said(place)
+                if written := [each for each in options if f"{each:%H:%M}" in said]:
+                    result.presumed[name] = written[0]  # "11:30", as the 24-hour clock has it
+
+    def has_loose_number(self, claim: Candidate, place: Span) -> bool:
+        """Whether a number that nothing explains belongs to the amount: "ten minutes, no, five"."""
+        if not claim.mention.amount:
+            return False
+        cues = self.tags.cues
+        for start, end in self.tags.numbers:
+            is_near = end + 1 == place.start or 0 <= start - place.end < 4
+            if not is_near or start in self.result.explained or "article" in cues.of[start]:
+                continue
+            has_no_noun = (
+                end == len(cues.of) or end in cues.sentence.marks or "idle" in cues.of[end]
+            )
+            gap = cues.of[min(end, place.end) : max(start, place.start)]
+            if has_no_noun and all(each & _JOINTS for each in gap):
+                return True
+        return False
+
+    def completed(self, claim: Candidate) -> tuple[Any, ...]:
+        """What the value may be, once the dialog has supplied what its words lack."""
+        (_, _, options, _, amount), focus, daypart = claim.mention, self.focus, self.result.daypart
+        if amount is None:
+            return tuple(each for each in options if each in focus.options) or options
+        if amount.lacks_month and options:
+            known = {**focus.filled, **self.result.values}
+            return (in_month(options[0], claim.slot, self.slots.of_type["date"], known),)
+        if amount.kind != "time" or len(options) < 2:
+            return options
+        if not self.slots.lexicon:  # it has no words to answer "morning or evening?" with
+            return options[:1]
+        return in_half(
+            options, daypart and daypart.values, focus.filled.get(claim.slot), focus.daypart
+        )
+
+    # Parts of the day
+
+    def take_daypart(self, dayparts: list[Candidate], hours: list[str]) -> None:
+        """Beside two hours it settles neither: "from nine in the morning until five"."""
+        for each in dayparts:
+            self.result.explained.update(range(*each.cover))
+        chosen = [each.mention for each in dayparts if each.stand is Stand.CHOSEN]
+        if len({each.options for each in chosen}) == 1 and len(hours) < 2:
+            self.result.daypart = chosen[-1].amount
+
+    def spend_daypart(self, daypart: Amount, hour: object) -> None:
+        """It belongs to the hour that came with it, and to no later one."""
+        result = self.result
+        for name, place in result.places.items():
+            is_its_day = place == daypart.span and type(result.values.get(name)) is date
+            if is_its_day and is_past_midnight(hour, daypart):
+                result.values[name] += timedelta(1)
+        result.daypart = None
 
 
-def _past_midnight(heard: Heard, tags: Tags) -> None:
-    """Two o'clock "tonight" is on the next day."""
-    night = tags.dayparts[-1]
-    early = [
-        each
-        for each in heard.values.values()
-        if isinstance(each, time) and each.hour + 24 <= night.values[1]
-    ]
-    for name, span in heard.places.items() if early else ():
-        if span == night.span and type(heard.values.get(name)) is date:
-            heard.values[name] += timedelta(1)
-
-
-def _without_overlaps(
-    candidates: Sequence[Candidate], taken: Collection[int]
-) -> list[list[Candidate]]:
-    """For each span that wins its words, its readings; the best spans and readings first."""
-    used, spans = set(taken), dict[Span, list[Candidate]]()
+def _without_overlaps(candidates: Sequence[Candidate], taken: Collection[int]) -> list[_Readings]:
+    """The spans that win their words, the best first."""
+    used, spans = set(taken), dict[Span, _Readings]()
     for each in sorted(candidates, key=_merit, reverse=True):
         span = each.mention.span
+        if each.mention.is_daypart:
+            continue
         if span in spans:
             spans[span].append(each)
-        elif used.isdisjoint(span.positions):
+        elif used.isdisjoint(range(*span)):
             spans[span] = [each]
             used.update(range(span.start, each.cover.end))
     return sorted(spans.values(), key=lambda each: (-each[0].score, each[0].mention.span))
@@ -106,150 +258,6 @@ def _rank(candidate: Candidate) -> int:
 
 
 def _merit(candidate: Candidate) -> tuple[bool, int, float, int]:
-    mention = candidate.mention
-    length = candidate.cover.end - mention.span.start
-    return _rank(candidate) > 1, length, candidate.score, _rank(candidate)
-
-
-def _by_slot(
-    chosen: list[list[Candidate]], cues: Cues, slots: Slots, focus: Focus, heard: Heard
-) -> dict[str, list[Candidate]]:
-    """Give each value to a slot. One that names no slot takes the best that is still free."""
-    claims: dict[str, list[Candidate]] = {}
-    for readings in chosen:
-        best = readings[0]
-        if len(readings) > 1 and best.score < LED:
-            is_rival = best.slot in claims and _are_linked(claims[best.slot][-1], best, cues)
-            free = (
-                []
-                if is_rival
-                else [
-                    each
-                    for each in readings
-                    if each.slot not in claims and _rank(each) >= _rank(best)
-                ]
-            )
-            best = free[0] if free else best
-            tied = [
-                each for each in free if _merit(each) == _merit(best) and each.slot != best.slot
-            ]
-            if tied and not _go_in_order(best, chosen, slots, focus):
-                heard.is_ambiguous = True
-                continue
-        claims.setdefault(best.slot, []).append(best)
-    return claims
-
-
-def _go_in_order(
-    best: Candidate, chosen: list[list[Candidate]], slots: Slots, focus: Focus
-) -> bool:
-    """Whether to fill tied slots as they are declared: two values for two slots, or a first day."""
-    if slots.specs[best.slot].type in ("date", "time") and best.slot not in focus.filled:
-        return True
-    return sum(readings[0].slot == best.slot for readings in chosen[:8]) > 1
-
-
-def _between(first: Candidate, second: Candidate, cues: Cues) -> Iterable[frozenset[str]]:
-    earlier, later = sorted((first.mention.span, second.mention.span))
-    return cues.of[max(earlier.end, later.start - 8) : later.start]
-
-
-def _are_linked(first: Candidate, second: Candidate, cues: Cues) -> bool:
-    """Whether the second is said instead of the first: "Faro or Porto", "Faro, no, Porto"."""
-    is_same = first.mention.options == second.mention.options
-    return is_same or any(each & _TURNS or "or" in each for each in _between(first, second, cues))
-
-
-def _standing(claims: list[Candidate], cues: Cues, focus: Focus) -> list[Candidate]:
-    """Of several values for one slot, those that the user still means."""
-    if len(claims) == 1:
-        return claims
-    claims.sort(key=lambda each: each.mention.span)
-    if (
-        len(claims) == 2
-        and any("or" in each for each in _between(claims[0], claims[1], cues))
-        and "fallback" not in cues.said
-    ):
-        return claims
-    rank = max(_rank(each) for each in claims)
-    claims = [each for each in claims if _rank(each) == rank]
-    if any(
-        "fallback" in each
-        for each in cues.of[claims[0].mention.span.end : claims[-1].cover.end + 3]
-    ):
-        return claims[:1]  # "Thai, and if not, Greek"
-    for at in range(len(claims) - 1, 0, -1):
-        if any(each & _TURNS for each in _between(claims[at - 1], claims[at], cues)):
-            claims = claims[at:]
-            break
-    # "From two to three" names the old value first.
-    held = focus.filled.get(claims[0].slot)
-    claims = claims[1:] if len(claims) > 1 and held in claims[0].mention.options else claims
-    is_list = (
-        any(each & any_of("and", "or") for each in _between(claims[0], claims[-1], cues))
-        and claims[-1].mention.span.start - claims[0].mention.span.end < 4
-    )
-    top = max(each.score for each in claims)
-    return claims if is_list else [each for each in claims if top - each.score < LED]
-
-
-def _settle(
-    name: str, claims: list[Candidate], cues: Cues, slots: Slots, focus: Focus, heard: Heard
-) -> None:
-    readings = [_completed(each, slots, focus, heard) for each in claims]
-    options = tuple(dict.fromkeys(value for each in readings for value in each))
-    heard.places[name] = Span(claims[0].mention.span.start, claims[-1].cover.end)
-    if not all(readings):
-        heard.unclear.append(name)
-    elif len(options) == 1 and (_rank(claims[0]) > 1 or options == focus.options):
-        heard.values[name] = options[0]
-    elif len(options) <= MAX_OPTIONS:
-        heard.doubts[name] = options
-        if slots.specs[name].type == "time" and len(claims) == 1:
-            said = cues.sentence.as_said(claims[0].mention.span)
-            if written := [each for each in options if f"{each:%H:%M}" in said]:
-                heard.presumed[name] = written[0]  # "11:30", as the 24-hour clock has it
-    else:
-        heard.unclear.append(name)
-
-
-def _completed(claim: Candidate, slots: Slots, focus: Focus, heard: Heard) -> tuple[Any, ...]:
-    """What the value may be, once the dialog has supplied its month or its half of the day."""
-    options, amount = claim.mention.options, claim.mention.amount
-    if amount is None or not options:
-        offered = tuple(each for each in options if each in focus.options)
-        return offered or options
-    if amount.lacks_month:
-        return (_in_month(options[0], claim.slot, slots, {**focus.filled, **heard.values}),)
-    if len(options) > 1 and amount.kind == "time":
-        daypart = heard.daypart or focus.daypart
-        by_daypart = within(options, daypart) if daypart else ()
-        by_old_value = () if heard.daypart else _same_half(options, focus.filled.get(claim.slot))
-        return by_old_value or by_daypart or options
-    return options
-
-
-def _in_month(day: date, name: str, slots: Slots, known: dict[str, Any]) -> date:
-    """ "The 14th" stays in the month of the day that it corrects, or that was named beside it."""
-    named = [each for each in (name, *slots.of_type["date"]) if type(known.get(each)) is date]
-    if not named:
-        return day
-    anchor: date = known[named[0]]
-    order = slots.of_type["date"]
-    rolls_over = order.index(name) > order.index(named[0]) and day.day < anchor.day
-    year, month = divmod(anchor.year * 12 + anchor.month - 1 + rolls_over, 12)
-    with suppress(ValueError):  # that month may have no such day
-        return max(day, date(year, month + 1, day.day))
-    return day
-
-
-def _same_half(options: tuple[time, ...], old: object) -> tuple[time, ...]:
-    """The reading that is close to the time that it corrects, if one is."""
-    if not isinstance(old, time):
-        return ()
-
-    def is_close(new: time) -> bool:
-        hours = abs(new.hour - old.hour + (new.minute - old.minute) / 60)
-        return hours <= (5 if new.hour // 12 == old.hour // 12 and new.hour < 22 else 3)
-
-    return tuple(filter(is_close, options))
+    """A whole value beats a guess, then the longer phrase wins, then the better evidence."""
+    rank, length = _rank(candidate), candidate.cover.end - candidate.mention.span.start
+    return rank > 1, length, candidate.score, rank

@@ -25,8 +25,7 @@ class Scene:
     @property
     def is_correcting(self) -> bool:
         """Whether the reply is about what the form holds."""
-        is_turning = not self.cues.said.isdisjoint(("change", "correction", "no"))
-        return is_turning or self.focus.wanted is not Wanted.VALUE
+        return self.focus.wanted is Wanted.APPROVAL or self.focus.is_corrected_by(self.cues)
 
     def at(self, position: int) -> CueSet:
         """The cues of a word; none outside the clause."""

@@ -6,7 +6,7 @@ from enum import Enum
 from ..language.lexicon import CueSet, any_of
 from ..language.text import Span
 from .clauses import Mood
-from .mentions import Mention
+from .mentions import Grade, Mention
 from .reply import Wanted
 from .scene import Scene
 
@@ -17,7 +17,10 @@ _DENYING = any_of("negation", "refusal", "verbal_no")
 _ANY_DENIAL = _DENYING | any_of("no", "exclusion")
 _FINE = any_of("approval", "okay")
 _ENDS_NEGATION = _FINE | any_of("correction", "change")
-_AGREEING = any_of("yes", "consent", "approval")
+_IN_FAVOUR = _FINE | any_of("wish", "proposal")
+_NAMING = any_of("determiner", "grammar")
+_LEADING = any_of("link", "wish", "from", "to")
+_APPROVING = any_of("yes", "consent", "approval")
 
 
 class Stand(Enum):
@@ -26,6 +29,7 @@ class Stand(Enum):
     CHOSEN = "chosen"
     REJECTED = "rejected"
     MENTIONED = "only mentioned"
+    DOUBTFUL = "perhaps only mentioned"
 
 
 def stand_on(mention: Mention, scene: Scene, rejected: Collection[Span]) -> tuple[Stand, int]:
@@ -36,8 +40,11 @@ def stand_on(mention: Mention, scene: Scene, rejected: Collection[Span]) -> tupl
             return Stand.REJECTED, negation
         if _is_denied_after(mention, scene):
             return Stand.REJECTED, start
-    is_talk = not scene.focus.is_request and _is_talked_about(mention, scene)
-    return Stand.MENTIONED if is_talk else Stand.CHOSEN, start
+    if scene.focus.is_request or (start, mention.span.end) == (0, len(scene.words)):
+        return Stand.CHOSEN, start
+    if _is_talked_about(mention, scene):
+        return Stand.MENTIONED, start
+    return Stand.DOUBTFUL if _is_about_something_else(mention, scene) else Stand.CHOSEN, start
 
 
 def _negation_before(mention: Mention, scene: Scene, rejected: Collection[Span]) -> int | None:
@@ -45,6 +52,12 @@ def _negation_before(mention: Mention, scene: Scene, rejected: Collection[Span])
     passed, values = 0, scene.tags.value_at
     for at in scene.before(mention.span.start):
         own = scene.at(at)
+        if any(
+            at in scene.focus.places[name].positions
+            for name in scene.slots.free
+            if name in scene.focus.places
+        ):
+            break  # "remind me to skip the gym at five"
         if "no" in own and not (passed and "verbal_no" in own):
             return at if _is_rejecting_no(at, mention, scene) else None
         if "negation" in own or "exclusion" in own or "verbal_no" in own:
@@ -92,12 +105,15 @@ def _governs(denial: CueSet) -> bool:
 
 def _is_talked_about(mention: Mention, scene: Scene) -> bool:
     """Whether it is like the pepperoni in "how much is pepperoni" or "I had pepperoni"."""
-    if scene.clause.mood is Mood.INQUIRY or "aside" in scene.said:
+    is_aside = not scene.said.isdisjoint(("aside", "unsure")) and any(
+        not scene.at(at).isdisjoint(("aside", "unsure")) for at in scene.before(mention.span.start)
+    )
+    if scene.clause.mood is Mood.INQUIRY or is_aside:
         return True
     if scene.clause.mood is not Mood.QUESTION:
         return _is_subject_of_inquiry(mention, scene)
     opening = scene.cues.of[: scene.tags.clauses[0].end]
-    if scene.focus.wanted is Wanted.APPROVAL and any(each & _AGREEING for each in opening):
+    if scene.focus.wanted is Wanted.APPROVAL and any(each & _APPROVING for each in opening):
         return True
     others = scene.around(*mention.span)
     if "proposal" in scene.said or (scene.said & _FINE and not any(map(scene.is_unknown, others))):
@@ -119,3 +135,16 @@ def _is_subject_of_inquiry(mention: Mention, scene: Scene) -> bool:
         return False
     verb = scene.after(mention.span.end)
     return bool(verb) and all("grammar" in scene.at(at) for at in verb)
+
+
+def _is_about_something_else(mention: Mention, scene: Scene) -> bool:
+    """Whether unknown words lean on the value: "Maria's husband", "the hall is too loud"."""
+    start, end = mention.span
+    if not any(map(scene.is_unknown, scene.around(start, end))):
+        return False
+    if "auxiliary" in scene.at(end) or "possessive" in scene.at(end):
+        is_subject = not any(map(scene.is_unknown, scene.before(start)))
+        is_the_choice = scene.at(end + 1) & _NAMING or scene.said & _IN_FAVOUR  # "is my pick"
+        return is_subject and not is_the_choice
+    is_part = mention.grade is Grade.LIKELY and not mention.amount  # the "bill" of Bill Green
+    return is_part and not any(scene.at(at) & _LEADING for at in scene.before(start, 2))

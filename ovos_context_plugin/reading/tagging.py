@@ -31,7 +31,6 @@ class Tags:
     clauses: list[Clause]
     mentions: list[Mention]
     labels: list[Label]
-    dayparts: list[Amount]
     value_at: dict[int, Mention]
     """For each word of a mention that is not weak, the mention."""
     label_at: dict[int, Label]
@@ -48,9 +47,9 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     """Find the cue words, amounts, listed values, slot names and clauses."""
     labels = [Label(*each) for each in slots.labels.find(sentence.words)]
     label_at = {at: each for each in labels for at in range(*each.span)}
-    tags = Tags(slots.lexicon.cues(sentence), [], [], labels, [], {}, label_at, set(), set())
+    tags = Tags(slots.lexicon.cues(sentence), [], [], labels, {}, label_at, set(), set())
     if slots.has_amounts:
-        _add_amounts(tags, slots, now)
+        _add_amounts(tags, slots, focus, now)
     if slots.listings:
         keys = spelling_keys(sentence, slots.lang)
         tags.mentions += [
@@ -63,29 +62,44 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     for mention in tags.mentions:
         if mention.grade is not Grade.WEAK:
             for at in range(*mention.span):
-                tags.value_at[at] = mention
+                if not (mention.is_daypart and at in tags.value_at):
+                    tags.value_at[at] = mention
     tags.cues = _outside_values(tags.cues, tags.mentions)
     tags.clauses = find_clauses(tags.cues)
     return tags
 
 
-def _add_amounts(tags: Tags, slots: Slots, now: datetime) -> None:
-    sentence = tags.cues.sentence
-    for amount in find_amounts(sentence, slots.lang, now):
+def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
+    cues = tags.cues
+    for amount in find_amounts(cues.sentence, slots.lang, now):
         kind, span, values, clarity, _ = amount
-        if _is_in_idiom(span, tags.cues):
+        if cues.of[span.start] and _is_in_idiom(span, cues):
             continue
-        is_lone_hour = kind == "time" and len(values) == 2 and span.end - span.start == 1
-        if is_lone_hour and clarity is Clarity.LIKELY and sentence.words[span.start].isalnum():
-            clarity = Clarity.BARE  # "from two to four" may as well change a count
-        if names := slots.of_type.get(kind):
-            tags.mentions.append(Mention(span, names, values, _GRADES[clarity], amount))
+        if names := slots.of_type.get("time" if kind == "daypart" else kind):
+            is_unread = (
+                "relative" in cues.said and not focus.is_request and _is_relative(amount, cues)
+            )
+            tags.mentions.append(
+                Mention(span, names, () if is_unread else values, _grade(amount, cues), amount)
+            )
         if kind == "number":
             tags.numbers.add(span)
-        elif kind == "daypart" and "time" in slots.of_type:
-            tags.dayparts.append(amount)
         elif kind == "duration" and clarity is not Clarity.BARE:
             tags.durations.update(range(*span))
+
+
+def _grade(amount: Amount, cues: Cues) -> Grade:
+    """The hours in "from two to four" may as well be counts."""
+    kind, (start, end), values, clarity, _ = amount
+    is_lone_hour = kind == "time" and len(values) == 2 and end - start == 1
+    is_weak = is_lone_hour and clarity is Clarity.LIKELY and cues.sentence.words[start].isalnum()
+    return Grade.WEAK if is_weak else _GRADES[clarity]
+
+
+def _is_relative(amount: Amount, cues: Cues) -> bool:
+    """Whether it says by how much to change a value: "one more", "add two"."""
+    beside = cues.at(amount.span.start - 1) | cues.at(amount.span.end)
+    return amount.kind in ("number", "duration") and "relative" in beside
 
 
 def _is_in_idiom(span: Span, cues: Cues) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from ..language.text import Span
 from .clauses import Clause
 from .reply import Focus
-from .resolving import Heard
+from .resolving import Resolution
 from .slots import ANY, Slots
 from .tagging import Tags
 
 
-def waive(heard: Heard, tags: Tags, slots: Slots, focus: Focus) -> None:
+def waive(heard: Resolution, tags: Tags, slots: Slots, focus: Focus) -> None:
     """A waiver covers the slots named in its clause, or else the one that was asked for."""
     cues = tags.cues
     if "any" not in cues.said and "indifferent" not in cues.said:

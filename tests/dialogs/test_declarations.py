@@ -1,12 +1,14 @@
 """A skill's declarations, when they do not reach the plugin once each and in order."""
 
-from threading import RLock
+from threading import RLock, Thread
 
 import pytest
 from ovos_bus_client.message import Message
+from ovos_utils.fakebus import FakeBus
 from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin.bridge import topics
+from ovos_context_plugin.bridge.tap import Tap, one_per_bus
 from ovos_context_plugin.skill.registry import Registry
 from tests.support import EXAMPLES, YES_NO, Blank, here
 
@@ -176,3 +178,19 @@ def test_near_misses_are_learnt_again_only_when_the_lines_change(ovos, load, tmp
     skill = load(Blank, {"again.intent": "read the news\nopen me the next chapter list"})
     skill.on("again.intent", requires_context=["reading"])
     assert ovos.say("read me the next chapter").said == ""
+
+
+def test_a_skill_that_is_collected_while_the_tap_is_made_deadlocks_nothing():
+    first, second, made = FakeBus(), FakeBus(), []
+
+    def make(bus):
+        if bus is first:
+            shared(second)  # as a skill's __del__ would, on this very thread
+        made.append(Tap(bus))
+        return made[-1]
+
+    shared = one_per_bus(make)
+    thread = Thread(target=shared, args=[first], daemon=True)
+    thread.start()
+    thread.join(60)
+    assert len(made) == 2

@@ -110,11 +110,10 @@ def test_free_text_takes_no_hesitation_and_reads_a_doubtful_answer_back(ovos, fo
     assert talk(ovos, "book it", "you know what, forget about it")[1] == "Okay, cancelled."
 
 
-@pytest.mark.parametrize("kind", [None, "text"])
-def test_another_skill_wins_only_with_the_whole_sentence(ovos, form, load, kind):
+def test_another_skill_wins_only_with_the_whole_sentence(ovos, form, load):
     lights = load(StockBlank, {"off.voc": "turn off", "lights.voc": "lights"}, "home")
     lights.on(IntentBuilder("off").require("off").require("lights"))
-    skill = form(Slot("note", "note", type=kind))
+    skill = form(Slot("note", "note"))
     notes = "remind dad to turn off the lights", "dad turn off lights"
     for note in (*notes, "I just wanted to say thank you"):
         said = talk(ovos, "book it", "turn off the lights", note)
@@ -208,3 +207,52 @@ def test_why_shows_each_step_of_the_reading(start_chat):
         '  maybe   "large": size, chosen, score 5.5',
         "  read    size = large; size is not small",
     ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("not in the morning", "hour?"),
+        ("one second", WHICH_SEVEN),
+        ("first let me check my calendar", WHICH_SEVEN),
+        ("eight", WHICH_SEVEN),
+    ],
+)
+def test_what_settles_no_doubt(ovos, form, answer, said):
+    form(HOUR)
+    assert talk(ovos, "book it", "seven", answer)[2] == said
+
+
+def test_a_doubt_that_is_turned_down_again_and_again_ends_the_form(ovos, form):
+    form(Slot("who", "who"), files={"who.entity": "Maria"})
+    said = talk(ovos, "book it", *["Mario", "no"] * 3)
+    assert said[:6] == ["who?", "Do you mean Maria?"] * 3
+    assert said[6].startswith("Sorry")
+
+
+def test_an_optional_hour_that_was_said_is_not_dropped(ovos, form):
+    skill = form(Slot("hour", type="time"))
+    assert talk(ovos, "book it at seven", "no", "pm") == [WHICH_SEVEN, WHICH_SEVEN, "book"]
+    assert skill.heard["hour"] == time(19)
+
+
+def test_an_amount_with_a_loose_number_is_asked_for_again(ovos, form):
+    form(Slot("wait", "wait", type="duration"))
+    for said in "ten minutes no twenty", "five or ten minutes":
+        assert talk(ovos, "book it", said) == ["wait?", "wait?"]
+
+
+def test_a_note_keeps_the_words_that_a_template_gave_to_a_time(ovos, form):
+    files = {"book.intent": "remind me to {note} at {hour}"}
+    skill = form(Slot("note", "note"), HOUR, files=files)
+    for note in "look at the car", "skip the gym":
+        assert talk(ovos, f"remind me to {note} at 5 pm") == ["book"]
+        assert (skill.heard["note"], skill.heard["hour"]) == (note, time(17))
+
+
+def test_dictation_takes_another_skills_request_too(ovos, form):
+    ovos.load(EXAMPLES / "tea")
+    skill = form(Slot("note", "note", type="text"))
+    assert talk(ovos, "book it", "bring me some tea") == ["note?", "book"]
+    assert skill.heard["note"] == "bring me some tea"
+    assert talk(ovos, "book it", "um, cancel that")[1] == "Okay, cancelled."

@@ -65,6 +65,7 @@ def test_a_fragment_replaces_slots_and_a_full_request_inherits_nothing(ovos, loa
         ("weather in Lisbon", ("Lisbon", None)),
         ("and tomorrow?", ("Lisbon", tomorrow)),
         ("what about Porto?", ("Porto", tomorrow)),
+        ("and in Nice", ("Nice", tomorrow)),
         ("and in New York today", ("New York", today)),
         ("and now play me a long quiet song", None),
         ("weather", (None, None)),

@@ -21,6 +21,7 @@ HEARD = {
     "Okay. Any others?": "",
     "ok cancel": "",
     "can I book it later": "",
+    "sure, next week": "",
 }
 
 
@@ -106,5 +107,9 @@ def test_a_gated_word_takes_no_other_request(ovos, load, kind):
         skill.on(intent, requires_context=["reading"])
     skill.set_context("reading", message=here(ovos))
     heard = {"next song": "", "continue playing my music": "", "tell me more about cats": ""}
-    heard |= {"okay, next please": "next", "continue please": "more", "tell me more then": "more"}
+    heard |= {
+        "okay, next please": "next",
+        "continue please": "more",
+        "okay tell me more then": "more",
+    }
     assert {text: ovos.say(text).said for text in heard} == heard

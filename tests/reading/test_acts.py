@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ovos_context_plugin.forms.form import Form, Step
 from ovos_context_plugin.language.lexicon import lexicon
 from ovos_context_plugin.language.text import Sentence
-from ovos_context_plugin.reading.reader import read_act
+from ovos_context_plugin.reading.acts import read_act
 from ovos_context_plugin.reading.reply import Act
 from tests.reading.support import answer, slots_of
 

@@ -166,6 +166,13 @@ def _before_today(weekday: int, today: date) -> date:
 
 
 @rule("weekday_date", "[the|this] weeks:shift weekday | [the] weekday weeks:step")
+def _next_or_last(weekday: int, weeks: int, today: date) -> date:
+    """Last Monday is the latest one, unless that was yesterday."""
+    if weeks == -1:
+        return _coming(weekday, today - timedelta(8))
+    return _in_week(weekday, weeks, today)
+
+
 @rule("weekday_date", "[the|this] weekday [comma|dash] [of|in] weeks:this_week")
 @rule("weekday_date", "weeks:this_week [comma|dash] [on] [the] weekday")
 def _in_week(weekday: int, weeks: int, today: date) -> date:

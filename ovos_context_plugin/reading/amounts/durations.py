@@ -57,6 +57,12 @@ def _hours_and_minutes(quantity: float, extra: int) -> Length:
     return Length(seconds, MINUTE, rest=seconds)
 
 
+@rule("short_part", "quantity minutes extra:minute ~stop")
+def _minutes_and_seconds(quantity: float, extra: int) -> Length:
+    seconds = quantity * MINUTE + extra
+    return Length(seconds, 1, rest=seconds)
+
+
 alias("short", "it:short_part")
 alias("long", "it:long_part")
 

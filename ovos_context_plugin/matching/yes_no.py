@@ -1,13 +1,12 @@
 """Let a gated intent whose phrases are a plain yes or no hear every way of saying it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from ..language.lexicon import Cues, Lexicon, any_of
-from ..language.text import Sentence
-from ..reading.clauses import STANCE
-from ..reading.reader import read_act
+from ..language.text import Sentence, Span
+from ..reading.acts import read_act
 from ..reading.reply import Act
 from .intent import EXACT, PADDED, Tier, Wording
 
@@ -25,15 +24,18 @@ class Answer:
     slots: Mapping[str, str]
     """Its keyword's value, for a reply that has none of its phrases."""
 
-    def wordings(self, listed: list[Wording], cues: Cues, act: Act | None) -> list[Wording]:
-        """The ways in which a reply fits. `listed` are those that the intent's own phrases give."""
-        if exact := [each for each in listed if each.confidence >= EXACT]:
-            return exact
-        if act in (None, Act.ASKED) and cues.said.isdisjoint(STANCE):
-            # A phrase of the author's that the tables lack, such as "tell me more".
-            return [each for each in listed if each.confidence >= PADDED and not each.leftover]
-        if act is not self.act:
-            return []
+    def wordings(
+        self,
+        listed: list[Wording],
+        cues: Cues,
+        act: Act | None,
+        read: Callable[[Sentence], list[Wording]],
+    ) -> list[Wording]:
+        """The ways in which a reply fits. `listed` are those that `read` finds by its phrases."""
+        if act is not self.act:  # it may be a phrase that the tables lack: "okay, tell me more"
+            core = self._core(cues)
+            found = read(core) if core else []
+            return [replace(each, confidence=PADDED) for each in found if each.confidence >= EXACT]
         best = max(listed, key=lambda each: each.confidence, default=Wording(0))
         is_plain = all(cues.of) and "question" not in cues.said
         confidence = max(min(best.confidence, PADDED), _UNLISTED) if is_plain else Tier.LOW.value
@@ -42,6 +44,12 @@ class Answer:
         return [
             replace(best, confidence=confidence, slots={**self.slots, **best.slots}, leftover=())
         ]
+
+    def _core(self, cues: Cues) -> Sentence | None:
+        """The reply without the polite words, and those of this answer, at its ends."""
+        wrapping = _PLAIN[self.act] | any_of("polite", "filler")
+        kept = [at for at, own in enumerate(cues.of) if not own & wrapping]
+        return Sentence(cues.sentence.as_said(Span(kept[0], kept[-1] + 1))) if kept else None
 
 
 def answer_in(phrases: Iterable[tuple[str, Mapping[str, str]]], lexicon: Lexicon) -> Answer | None:

@@ -1,0 +1,205 @@
+"""Read a sentence as the reply to a form's open question."""
+
+from datetime import datetime, time
+
+from ..language.lexicon import Cues, any_of
+from ..language.text import Sentence, Span
+from .acts import bare_act, resolve_act
+from .amounts import Clarity, within
+from .clauses import ASKING, STANCE
+from .free_text import is_doubtful, texts_in_reply
+from .moments import both_halves
+from .reader import STEERING, Reader
+from .reply import MAX_CHARACTERS, MAX_WORDS, Act, Fit, Focus, Reply, Wanted
+from .resolving import Resolution
+from .signals import propose_acts
+from .slots import ANY, Slots
+from .stock_answers import stock_act
+
+_LONGEST_GUESS = 3
+_ANSWERING = STEERING | STANCE | any_of("refusal", "negation", "later")
+_NO_TEXT = _ANSWERING | any_of("contrast", "alternative", "farewell")
+_PLAIN_ANSWER = any_of("yes", "no", "okay", "courtesy")
+_BESIDE_CANCEL = any_of("cancel", "polite", "filler", "pronoun")
+
+
+def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Reply:
+    """What `sentence` tells the form whose question `focus` describes."""
+    asked = slots.specs.get(focus.asked or "") if focus.wanted is Wanted.VALUE else None
+    if len(sentence.words) > MAX_WORDS or len(sentence.raw) > MAX_CHARACTERS:
+        is_text = asked and asked.name in slots.free
+        return Reply(act=Act.RAMBLED, fit=Fit.EXACT if is_text else Fit.LOOSE)
+    if asked and asked.type == "text":
+        return _dictation(asked.name, slots.lexicon.cues(sentence))
+    reader = Reader(sentence, slots, focus, now)
+    heard, cues = reader.resolve(), reader.cues
+    if not (heard.places or heard.values):
+        if (act := bare_act(cues, slots.own_words)) and not _agrees_to_cancel(cues, slots):
+            is_whole = act is not Act.UNSURE and not cues.positions("grammar", "determiner")
+            return Reply(act=act, fit=Fit.EXACT if is_whole and all(cues.of) else Fit.PADDED)
+        if asked and cues.is_only(Span(0, len(cues.of)), "pronoun"):
+            return Reply(pointed=(asked.name,), fit=Fit.PADDED)
+        _pick_option(heard, cues, focus)
+    if heard.daypart:
+        _apply_daypart(heard, slots, focus)
+    return (slots.free and _with_free_text(reader, heard)) or _reply(reader, heard)
+
+
+def _dictation(name: str, cues: Cues) -> Reply:
+    """Every word is the answer, unless they are all a way to cancel."""
+    if "cancel" in cues.said and all(each & _BESIDE_CANCEL for each in cues.of):
+        return Reply(act=Act.CANCELLED, fit=Fit.EXACT)
+    return Reply({name: cues.sentence.raw.strip()}, fit=Fit.EXACT)
+
+
+def _agrees_to_cancel(cues: Cues, slots: Slots) -> bool:
+    """Whether this is "yes, cancel it", said to an intent that cancels things."""
+    cancels = {cues.sentence.words[at] for at in cues.positions("cancel")}
+    return "yes" in cues.said and not cancels.isdisjoint(slots.own_words)
+
+
+def _pick_option(heard: Resolution, cues: Cues, focus: Focus) -> None:
+    """After "ham or olives?", hear "the second one", but not "one second" or "first let me see"."""
+    picks = cues.spans("first") + cues.spans("second")
+    if not (focus.asked and len(focus.options) > 1 and len(picks) == 1):
+        return
+    start, end = picks[0]
+    if all("idle" in each for each in cues.of[:start]) and all(
+        "polite" in each or "stand_in" in each for each in cues.of[end:]
+    ):
+        heard.values[focus.asked] = focus.options[0 if "first" in cues.said else -1]
+        heard.explained.update(range(start, len(cues.of)))
+
+
+def _apply_daypart(heard: Resolution, slots: Slots, focus: Focus) -> None:
+    """Let "in the evening" settle an hour that was asked about, or move one that was read back."""
+    times, daypart = slots.of_type["time"], heard.daypart
+    name = focus.asked if focus.asked in times else times[0] if len(times) == 1 else None
+    if not (name and daypart):
+        return
+    options = focus.options if name == focus.asked else ()
+    if isinstance(held := focus.filled.get(name), time) and daypart.clarity is Clarity.CLEAR:
+        options = both_halves(held)
+    if len(fitting := within(options, daypart.values)) == 1:
+        heard.values[name] = fitting[0]
+    elif options:
+        heard.unclear.append(name)
+
+
+def _reply(reader: Reader, heard: Resolution) -> Reply:
+    act = _act(reader, heard) if reader.cues.phrases or not reader.slots.lexicon else None
+    if act in (Act.AGREED, Act.REFUSED):
+        _answer_with(act, reader, heard)
+    reopened = heard.unclear or _named_for_change(reader, heard, act)
+    has_content = heard.values or heard.doubts or heard.rejected or heard.daypart or reopened
+    takes_a_side = act in (Act.AGREED, Act.REFUSED, Act.WAVERED)
+    if not (has_content or (takes_a_side and reader.focus.wanted is not Wanted.VALUE)):
+        return Reply(act=act)
+    return Reply(
+        heard.values,
+        heard.doubts,
+        presumed=heard.presumed,
+        rejected=tuple(heard.rejected),
+        reopened=tuple(reopened),
+        daypart=heard.daypart and heard.daypart.values,
+        act=act,
+        fit=_fit(reader, heard),
+    )
+
+
+def _act(reader: Reader, heard: Resolution) -> Act | None:
+    slots, focus, sentence, cues = reader.slots, reader.focus, reader.sentence, reader.cues
+    if not slots.lexicon:
+        is_due = focus.wanted is not Wanted.VALUE or focus.asked in slots.of_type.get("yesno", ())
+        is_short = len(sentence.words) <= _LONGEST_GUESS and not heard.places
+        return stock_act(sentence.text, slots.lang) if is_due and is_short else None
+    own = {at for at, word in enumerate(sentence.words) if word in slots.own_words}
+    if own:  # "yes, cancel it" holds nothing back from an intent that cancels
+        cues = cues.outside(
+            own & cues.positions("cancel", "change", "alternative", "later", "exclusion")
+        )
+    signals = propose_acts(cues, reader.tags.clauses, own | heard.explained)
+    match resolve_act(signals, is_read_back=focus.wanted is Wanted.APPROVAL):
+        case Act.AGREED if heard.is_ambiguous or heard.unclear or heard.doubts or heard.rejected:
+            return Act.WAVERED
+        case Act.REFUSED if heard.rejected and "no" not in cues.said:
+            return None  # "not olives" refuses no more than the olives
+        case Act.ASKED if all(each.mood not in ASKING for each in reader.tags.clauses):
+            return None  # "can I have figs" is an answer that does not fit
+        case act:
+            return act
+
+
+def _answer_with(act: Act, reader: Reader, heard: Resolution) -> None:
+    """A yes or a no is itself the value of a yes-or-no slot, and a plain no waives a choice."""
+    focus, cues = reader.focus, reader.cues
+    asked = reader.slots.specs.get(focus.asked or "")
+    if asked is None or focus.wanted is not Wanted.VALUE or asked.name in heard.places:
+        return
+    if asked.type == "yesno":
+        heard.values[asked.name] = act is Act.AGREED
+    elif asked.allow_any and "no" in cues.at(0) and asked.name not in focus.filled:
+        is_bare = all("no" in each or "idle" in each for each in cues.of)
+        goes_on = heard.places and "contrast" in cues.said  # "no, but it must be cheap"
+        if is_bare or goes_on:
+            heard.values[asked.name] = ANY
+
+
+def _named_for_change(reader: Reader, heard: Resolution, act: Act | None) -> list[str]:
+    """The slots that are spoken of but given no value: "change the size"."""
+    if heard.values or heard.places or heard.rejected or act is Act.ASKED:
+        return []
+    named = [names[0] for _, names in reader.tags.labels if len(names) == 1]
+    is_changing = reader.focus.is_corrected_by(reader.cues)
+    return [name for name in named if is_changing and name in reader.focus.filled]
+
+
+def _fit(reader: Reader, heard: Resolution) -> Fit:
+    if reader.leftover(heard, _ANSWERING):
+        return _fit_with_other_words(reader.cues)
+    is_exact = all(
+        at in heard.explained or each & _ANSWERING or "polite" in each
+        for at, each in enumerate(reader.cues.of)
+    )
+    return Fit.EXACT if is_exact else Fit.PADDED
+
+
+def _fit_with_other_words(cues: Cues) -> Fit:
+    """OVOS's medium stop stage comes before the low stage, and would take "the bus stop"."""
+    stops = cues.spans("cancel")
+    is_inside = stops and any("polite" not in each for each in cues.of[: stops[0].start])
+    return Fit.PADDED if is_inside else Fit.LOOSE
+
+
+def _with_free_text(reader: Reader, heard: Resolution) -> Reply | None:
+    focus, slots = reader.focus, reader.slots
+    unknown = reader.leftover(heard, _NO_TEXT)
+    if not unknown and _is_about_the_form(reader, heard):
+        return None
+    rooms = texts_in_reply(unknown, heard, reader.tags, slots, focus)
+    texts = {name: span for name, room in rooms.items() if (span := reader.text(name, room))}
+    if not texts:
+        return None
+    rest = reader.resolve({at for span in texts.values() for at in span.positions})
+    for name, span in texts.items():
+        said = reader.sentence.as_said(span)
+        if (said,) != focus.options and is_doubtful(name, span, reader.tags, slots):
+            rest.doubts[name] = (said,)
+        else:
+            rest.values[name] = said
+    is_asked_for = focus.wanted is Wanted.VALUE and focus.asked in texts.keys() & rest.values
+    fit = Fit.TEXT if is_asked_for else _fit_with_other_words(reader.cues)
+    return Reply(rest.values, rest.doubts, daypart=rest.daypart and rest.daypart.values, fit=fit)
+
+
+def _is_about_the_form(reader: Reader, heard: Resolution) -> bool:
+    """Whether words that are all known steer the form, where they might have been its text."""
+    cues = reader.cues
+    if reader.focus.asked in heard.values or heard.rejected:
+        return True
+    if (heard.places or reader.tags.labels) and reader.focus.is_corrected_by(cues):
+        return True
+    is_small_talk = all(
+        each & _PLAIN_ANSWER or "polite" in each or "filler" in each for each in cues.of
+    )
+    return is_small_talk and bool(cues.said & _PLAIN_ANSWER)
