@@ -196,6 +196,8 @@ class Assistant:
         for skill in self.skills.values():
             skill.shutdown()
             skill.default_shutdown()
+            # Or OVOS's __del__ repeats both, wherever the collector interrupts a later assistant.
+            skill.shutdown = skill.default_shutdown = lambda: None
         self.service.shutdown()
         dict.update(Configuration.default, self._defaults)
         Configuration.patch_clear(None)
