@@ -198,7 +198,8 @@ class _Resolver:
                 end == len(cues.of) or end in cues.sentence.marks or "idle" in cues.of[end]
             )
             gap = cues.of[min(end, place.end) : max(start, place.start)]
-            if has_no_noun and all(each & _JOINTS for each in gap):
+            joints = _JOINTS if start >= place.end else _JOINTS - _TURNS
+            if has_no_noun and all(each & joints for each in gap):
                 return True
         return False
 
