@@ -16,6 +16,7 @@ ON_THE_CLOCK = 5  # "at seven"
 ASKED = 4
 HINTED = 3  # its name, or a word of its direction, is a little further off
 DUE = 1  # the reply is about slots like it: empty ones, or filled ones
+BARE = 1.5  # taken off a bare hour or day, which is more often a count
 
 _ARTICLES = any_of("article", "determiner")
 
@@ -31,6 +32,8 @@ def weigh(mention: Mention, name: str, scene: Scene) -> tuple[float, int]:
         score += PLACED
     if mention.amount and mention.grade is Grade.LIKELY:
         score += ON_THE_CLOCK
+    if mention.amount and mention.grade is Grade.WEAK and mention.amount.kind != "number":
+        score -= min(max(score, 0), BARE)
     if "reschedule" in scene.said and scene.slots.specs[name].type == "time":
         score += HINTED
     if named := name_after(mention, name, scene):

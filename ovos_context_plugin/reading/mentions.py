@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
-from ..language.lexicon import Cues, any_of
+from ..language.lexicon import Cues, CueSet, any_of
 from ..language.text import Span, stretches
 from .amounts import Amount
 from .listing import Listing
@@ -14,9 +14,8 @@ from .slots import Slots
 
 _MOST_NEAR_WORDS = 3
 _SHORTEST_RESPELLING = 7
-_EVERYDAY = any_of(
-    "idle", "yes", "consent", "okay", "approval", "negation", "no", "any", "later", "change"
-)
+_TELLING = any_of("alternative", "first", "second", "people", "relative", "farewell")
+"""Cue words that are rare enough to be taken at once where a list has them: "cheaper"."""
 
 
 class Grade(Enum):
@@ -66,12 +65,13 @@ def listed(cues: Cues, keys: list[str], slots: Slots) -> Iterator[Mention]:
             spans = [each for each in spellings.get(said, ()) if _may_spell(each, phrase, cues)]
             found |= dict.fromkeys(spans + runs.get(phrase, []), phrase)
         for span, phrase in found.items():
-            is_weak = (
-                all(cues.of[at] & _EVERYDAY for at in span.positions) and len(span.positions) < 3
-            )
-            yield Mention(
-                span, (name,), (listing.value(phrase),), Grade.WEAK if is_weak else Grade.SURE
-            )
+            grade = Grade.WEAK if _is_everyday(cues.of[span.start : span.end]) else Grade.SURE
+            yield Mention(span, (name,), (listing.value(phrase),), grade)
+
+
+def _is_everyday(words: list[CueSet]) -> bool:
+    """Whether they are mostly said for another reason: a song called "Sorry"."""
+    return len(words) < 3 and all(each and not each & _TELLING for each in words)
 
 
 def _may_spell(span: Span, phrase: str, cues: Cues) -> bool:
@@ -98,51 +98,51 @@ def guessed(
     focus: Focus,
     found: list[Mention],
     named: Collection[int],
-) -> list[Mention]:
+) -> Iterator[Mention]:
     """Parts of values and near words, among the words that nothing else explains."""
     words = cues.sentence.words
     explained = {at for each in found if each.grade is not Grade.WEAK for at in each.span.positions}
     unknown = [
         at
         for at, word in enumerate(words)
-        if not (cues.of[at] or at in explained or word in slots.own_words)
+        if not (cues.of[at] or at in explained or at in named or word in slots.own_words)
     ]
+    agrees = focus.wanted is Wanted.APPROVAL and not cues.at(0).isdisjoint(("yes", "approval"))
+    if agrees and "contrast" not in cues.said:
+        return
     heard = {name for each in found if each.grade is Grade.SURE for name in each.slots}
-    runs = stretches(at for at in unknown if at not in named)
-    guesses: list[Mention] = []
-    if (
-        focus.wanted is Wanted.APPROVAL
-        and not cues.at(0).isdisjoint(("yes", "approval"))
-        and "contrast" not in cues.said
-    ):
-        return guesses
+    is_sole = len(unknown) == 1 and not explained
     for name, listing in slots.listings.items():
-        if not runs or (name in heard and cues.said.isdisjoint(("negation", "exclusion"))):
+        if name in heard and cues.said.isdisjoint(("negation", "exclusion")):
             continue
         is_expected = name == focus.asked or name in focus.places
-        is_expected |= name in focus.filled and (
-            listing.is_short or len(words) - len(explained) < 6
-        )
-        for run in runs:
-            parts = list(_parts(name, listing, run, keys, cues, is_expected))
-            is_short = len(unknown) <= _MOST_NEAR_WORDS and len(run.positions) <= _MOST_NEAR_WORDS
-            parts += [
-                Mention(Span(at, at + 1), (name,), (value,), Grade.SURE)
-                for at in run.positions
-                if (value := listing.inflected(keys[at], slots.lexicon.endings))
+        is_expected |= name in focus.filled and (listing.is_short or is_sole)
+        for run in stretches(unknown):
+            guesses = [
+                *(_parts(name, listing, run, keys, cues) if is_expected else ()),
+                *_inflected(name, listing, run, keys, slots.lexicon.endings),
             ]
-            guesses += parts or (_near(name, listing, run, keys) if is_short else ())
-    return guesses
+            yield from guesses or (
+                _near(name, listing, run, keys) if len(unknown) <= _MOST_NEAR_WORDS else ()
+            )
+
+
+def _inflected(
+    name: str, listing: Listing, run: Span, keys: list[str], endings: Sequence[str]
+) -> Iterator[Mention]:
+    for at in run.positions:
+        if value := listing.inflected(keys[at], endings):
+            yield Mention(Span(at, at + 1), (name,), (value,), Grade.SURE)
 
 
 def _parts(
-    name: str, listing: Listing, run: Span, keys: list[str], cues: Cues, is_expected: bool
+    name: str, listing: Listing, run: Span, keys: list[str], cues: Cues
 ) -> Iterator[Mention]:
     """The words of `run` that are in a value. They are sure if no other word changes them."""
     held = [
         at for at in run.positions if listing.is_common(keys[at]) or listing.holding([keys[at]])
     ]
-    for span in stretches(held) if is_expected else ():
+    for span in stretches(held):
         said = keys[span.start : span.end]
         phrases = listing.holding(said)
         values = tuple(dict.fromkeys(map(listing.value, phrases)))

@@ -67,7 +67,9 @@ def _is_value(candidate: Candidate, scene: Scene) -> bool:
     if mention.amount:
         return _is_bare_moment(candidate, scene)
     is_plain = not any(map(scene.is_unknown, scene.around(*mention.span)))
-    return score >= ANNOUNCED or (is_plain and _is_expected(candidate, scene))
+    is_correction = not scene.at(mention.span.start).isdisjoint(("correction", "no"))
+    is_due = name == scene.focus.asked or (_is_expected(candidate, scene) and not is_correction)
+    return score >= ANNOUNCED or (is_plain and is_due)
 
 
 def _is_expected(candidate: Candidate, scene: Scene) -> bool:
@@ -96,7 +98,7 @@ def _is_bare_moment(candidate: Candidate, scene: Scene) -> bool:
         return False
     if scene.slots.specs[name].type == "date" and mention.span in scene.tags.numbers:
         return name == scene.focus.asked or score >= ANNOUNCED
-    is_led = scene.slots.specs[name].type == "time" and score >= LED + 1
+    is_led = scene.slots.specs[name].type == "time" and score >= LED
     is_picked = mention.span in scene.tags.numbers and scene.at(start - 1) & _PICKING  # "that one"
     return (is_led or _is_expected(candidate, scene)) and not is_picked
 
@@ -157,7 +159,8 @@ def _is_one(candidate: Candidate, scene: Scene) -> bool:
     if is_named or "only" in before:
         return True
     follows_value = start - 1 in values and start > scene.clause.start
-    if follows_value or scene.is_unknown(start - 1) or before & _PICKING:
+    follows_word = scene.is_unknown(start - 1) and not scene.is_unknown(end)
+    if follows_value or follows_word or before & _PICKING:
         return False  # "the large one"
     if scene.is_alone(start, end) and _is_expected(candidate, scene):
         return True

@@ -72,7 +72,15 @@ def _in_question(cues: Cues, clause: Clause, phrases: list[Span]) -> Iterator[Si
             yield Signal(Kind.QUALM, span)
         elif "change" in own and clause.mood is Mood.PROPOSAL:
             yield Signal(Kind.RIDER, span)
+        elif "consent" in own and _is_polite_form(cues, clause, span):
+            yield Signal(Kind.YES, span)
     yield Signal(Kind.QUESTION, Span(clause.start, clause.end))
+
+
+def _is_polite_form(cues: Cues, clause: Clause, consent: Span) -> bool:
+    """Whether the question is a request for just that: "could you do so, please?"."""
+    others = cues.of[clause.start : consent.start] + cues.of[consent.end : clause.end]
+    return "proposal" in cues.of[clause.start] and all("polite" in each for each in others)
 
 
 class _Statement:
@@ -122,7 +130,9 @@ class _Statement:
             return Kind.RETRACTION
         if "farewell" in own:
             return Kind.OTHER
-        return Kind.RIDER if span.end < self.clause.end else None  # "change the size"
+        rest = self.cues.of[span.end : min(span.end + 3, self.clause.end)]
+        is_idiom = all("pronoun" in each or "polite" in each for each in rest)  # "yes, add it"
+        return None if is_idiom else Kind.RIDER  # "change the size"
 
     def _negation(self, span: Span) -> Kind:
         """It refuses in "not now" and "I don't want tea", but not in "the lamp isn't on"."""
@@ -150,8 +160,9 @@ class _Statement:
         if "yes" in own:
             return Kind.YES
         # "Accept the call" and "cool down" have an object, and "to confirm" is no consent either.
-        between = self.cues.of[span.end : min(self.first_unknown, span.end + 3)]
-        has_object = self.unknown and all("determiner" in each for each in between)
+        following = self.cues.at(span.end)
+        is_article = "determiner" in following and "pronoun" not in following
+        has_object = self.unknown and (span.end == self.first_unknown or is_article)
         if has_object or "okay" in own or "to" in self.cues.at(span.start - 1):
             return Kind.OKAY
         return Kind.YES if "consent" in own else Kind.CONTENT if "content" in own else Kind.PRAISE
@@ -176,5 +187,5 @@ class _Statement:
             not before.isdisjoint(("courtesy", "grammar"))
             or cues.at(self.first_unknown + 1) & _OBJECTS
         )
-        is_wanted = not before.isdisjoint(("wish", "and"))
+        is_wanted = "wish" in before or ("and" in before and "consent" not in cues.at(lead - 1))
         return Kind.OTHER if (is_verb or self.said & _PRAISING) and not is_wanted else Kind.RIDER

@@ -18,7 +18,7 @@ _ANY_DENIAL = _DENYING | any_of("no", "exclusion")
 _FINE = any_of("approval", "okay")
 _ENDS_NEGATION = _FINE | any_of("correction", "change")
 _IN_FAVOUR = _FINE | any_of("wish", "proposal")
-_NAMING = any_of("determiner", "grammar")
+_NAMING = any_of("determiner", "article", "grammar", "link")
 _LEADING = any_of("link", "wish", "from", "to")
 _APPROVING = any_of("yes", "consent", "approval")
 

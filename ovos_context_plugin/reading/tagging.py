@@ -57,7 +57,7 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
             for each in listed(tags.cues, keys, slots)
             if not _is_in_idiom(each.span, tags.cues)
         ]
-        tags.mentions += guessed(tags.cues, keys, slots, focus, tags.mentions, label_at)
+        tags.mentions += list(guessed(tags.cues, keys, slots, focus, tags.mentions, label_at))
         tags.mentions.sort(key=attrgetter("span"))
     for mention in tags.mentions:
         if mention.grade is not Grade.WEAK:

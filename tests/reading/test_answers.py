@@ -268,3 +268,18 @@ def test_free_text_ends_before_a_value_with_its_slots_name():
         Sentence(f"taxi to {place}"), {"goal": place}, Slots(specs, "en", {}), NOW
     )
     assert request.reply.values == {"goal": "the zoo", "day": TOMORROW, "people": 3}
+
+
+@pytest.mark.parametrize(
+    ("step", "utterance", "values"),
+    [
+        (Step.ASK, "Sorry", {"song": "Sorry"}),
+        (Step.CONFIRM, "Sorry, play it in the hall", {"room": "hall"}),
+        (Step.CONFIRM, "no, a table in the hall", {"room": "hall"}),
+    ],
+)
+def test_a_title_of_everyday_words_counts_only_when_asked_for(step, utterance, values):
+    songs = ["Sorry", "Table Dance", *(f"song {n}" for n in range(30))]
+    slots = slots_of([typed("song", None), typed("room", None)], {"song": songs, "room": ["hall"]})
+    form = Form(step=step, slot="song") if step is Step.ASK else Form({"song": "song 1"}, step=step)
+    assert answer(utterance, form, slots).values == values
