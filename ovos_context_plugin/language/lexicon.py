@@ -87,12 +87,10 @@ class Cues:
 
     def outside(self, taken: Collection[int]) -> "Cues":
         """Without the phrases that touch `taken`: the "no" of a title refuses nothing."""
-        kept = [
-            (span, cues)
-            for span, cues in self.phrases
-            if not any(at in taken for at in span.positions)
-        ]
-        return Cues(self.sentence, kept)
+        hidden = {self._spans[at] for at in taken if at in self._spans}
+        if not hidden:
+            return self
+        return Cues(self.sentence, [each for each in self.phrases if each[0] not in hidden])
 
 
 class Lexicon:
@@ -108,6 +106,7 @@ class Lexicon:
         self.polite = phrases(each for cue in _WRAPPING for each in self._lists.get(cue, ()))
         """What may wrap a request. Looked up alone, so that "please do" hides no "please"."""
         self._table = _table(self._lists)
+        self._firsts = {words[0] for words in self._table}
         self._openings = {words[:end] for words in self._table for end in range(1, len(words))}
 
     def __bool__(self) -> bool:
@@ -115,16 +114,17 @@ class Lexicon:
 
     def cues(self, sentence: Sentence) -> Cues:
         """The longest phrases, left to right. None runs over a punctuation mark."""
-        found, start = [], 0
-        while start < len(sentence.words):
-            end = self._phrase_end(sentence, start, len(sentence.words))
+        words, found, end = sentence.words, [], 0
+        for start, word in enumerate(words):
+            if start < end or word not in self._firsts:
+                continue
+            end = self._phrase_end(sentence, start, len(words))
             for inner in range(start + 1, end):
-                if self._outweighs(sentence, inner, end - start):
+                if words[inner] in self._firsts and self._outweighs(sentence, inner, end - start):
                     end = self._phrase_end(sentence, start, inner)
                     break
             if end > start:
-                found.append((Span(start, end), self._table[sentence.words[start:end]]))
-            start = max(end, start + 1)
+                found.append((Span(start, end), self._table[words[start:end]]))
         return Cues(sentence, found)
 
     def _outweighs(self, sentence: Sentence, start: int, length: int) -> bool:

@@ -70,11 +70,12 @@ class Phrases(Generic[T]):
             Sentence(phrase).words: value for phrase, value in reversed([*values.items()])
         }
         self.values.pop((), None)
+        self._firsts = {words[0] for words in self.values}
         self._longest = max(map(len, self.values), default=0)
 
     def find(self, words: tuple[str, ...], taken: Collection[int] = ()) -> Iterator[tuple[Span, T]]:
         """The longest phrase at each place, left to right, avoiding the `taken` positions."""
-        start = 0
+        start = len(words) if self._firsts.isdisjoint(words) else 0
         while start < len(words):
             end = start
             while end < min(len(words), start + self._longest) and end not in taken:

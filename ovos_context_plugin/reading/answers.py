@@ -87,7 +87,8 @@ def _apply_daypart(heard: Resolution, slots: Slots, focus: Focus) -> None:
 
 
 def _reply(reader: Reader, heard: Resolution) -> Reply:
-    act = _act(reader, heard) if reader.cues.phrases or not reader.slots.lexicon else None
+    is_answered = reader.focus.wanted is Wanted.VALUE and reader.focus.asked in heard.values
+    act = None if is_answered else _act(reader, heard)
     if act in (Act.AGREED, Act.REFUSED):
         _answer_with(act, reader, heard)
     reopened = heard.unclear or _named_for_change(reader, heard, act)

@@ -18,7 +18,7 @@ _TELLING = any_of("alternative", "first", "second", "people", "relative", "farew
 """Cue words that are rare enough to be taken at once where a list has them: "cheaper"."""
 
 
-class Grade(Enum):
+class Grade(str, Enum):
     """How well the words stand for the value."""
 
     SURE = "sure"
@@ -27,6 +27,8 @@ class Grade(Enum):
     """The words are as often something else: "seven" for an hour, "us" for a country."""
     PART = "a part of it"
     NEAR = "a near word"
+
+    __hash__ = str.__hash__  # Enum's own is slow
 
 
 class Mention(NamedTuple):

@@ -64,9 +64,12 @@ class _Resolver:
 
     def run(self, candidates: Sequence[Candidate], taken: Collection[int]) -> Resolution:
         result = self.result
-        dayparts = [each for each in candidates if each.mention.is_daypart]
+        dayparts: list[Candidate] = []
+        values: list[Candidate] = []
+        for each in candidates:
+            (dayparts if each.mention.is_daypart else values).append(each)
         chosen: list[_Readings] = []
-        for readings in _without_overlaps(candidates, taken):
+        for readings in _without_overlaps(values, taken):
             if readings[0].stand is Stand.REJECTED:
                 result.explained.update(range(*readings[0].cover))
                 result.rejected += [
@@ -244,8 +247,6 @@ def _without_overlaps(candidates: Sequence[Candidate], taken: Collection[int]) -
     used, spans = set(taken), dict[Span, _Readings]()
     for each in sorted(candidates, key=_merit, reverse=True):
         span = each.mention.span
-        if each.mention.is_daypart:
-            continue
         if span in spans:
             spans[span].append(each)
         elif used.isdisjoint(range(*span)):

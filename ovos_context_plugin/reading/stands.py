@@ -140,11 +140,11 @@ def _is_subject_of_inquiry(mention: Mention, scene: Scene) -> bool:
 def _is_about_something_else(mention: Mention, scene: Scene) -> bool:
     """Whether unknown words lean on the value: "Maria's husband", "the hall is too loud"."""
     start, end = mention.span
-    if not any(map(scene.is_unknown, scene.around(start, end))):
-        return False
-    if "auxiliary" in scene.at(end) or "possessive" in scene.at(end):
+    if not scene.at(end).isdisjoint(("auxiliary", "possessive")):
         is_subject = not any(map(scene.is_unknown, scene.before(start)))
         is_the_choice = scene.at(end + 1) & _NAMING or scene.said & _IN_FAVOUR  # "is my pick"
-        return is_subject and not is_the_choice
-    is_part = mention.grade is Grade.LIKELY and not mention.amount  # the "bill" of Bill Green
-    return is_part and not any(scene.at(at) & _LEADING for at in scene.before(start, 2))
+        is_leant_on = is_subject and not is_the_choice
+    else:
+        is_part = not mention.amount and mention.grade is Grade.LIKELY  # "pay the bill", for Bill
+        is_leant_on = is_part and not any(scene.at(at) & _LEADING for at in scene.before(start, 2))
+    return is_leant_on and any(map(scene.is_unknown, scene.around(start, end)))

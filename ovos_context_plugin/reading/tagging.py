@@ -110,11 +110,8 @@ def _is_in_idiom(span: Span, cues: Cues) -> bool:
 
 def _outside_values(cues: Cues, mentions: list[Mention]) -> Cues:
     """The words of a long value are no cues: "No Time to Die", "later today"."""
-    taken = {
-        at
-        for each in mentions
-        if (each.grade is Grade.SURE or (each.amount and not each.options))
-        and each.span.end - each.span.start > 1
-        for at in each.span.positions
-    }
-    return cues.outside(taken) if any(cues.of[at] for at in taken) else cues
+    taken: list[int] = []
+    for (start, end), _, options, grade, amount in mentions:
+        if end - start > 1 and (grade is Grade.SURE or (amount and not options)):
+            taken += range(start, end)
+    return cues.outside(taken)

@@ -62,7 +62,8 @@ def _runs(tokens: list[Token]) -> Iterator[list[Token]]:
     start = 0
     for at, token in enumerate(tokens):
         if not token[0].shape:
-            yield tokens[start:at]
+            if at > start:
+                yield tokens[start:at]
             start = at + 1
     yield tokens[start:]
 
