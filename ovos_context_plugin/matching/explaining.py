@@ -15,13 +15,15 @@ def how_it_was_read(round_: Round, findings: Sequence[Verdict]) -> list[Row]:
     with catalog.lock:
         for verdict in findings:
             state = verdict.resumes and decode(round_.context.entries[verdict.resumes].value)
-            if state and verdict.reply and len(round_.sentence.words) <= MAX_WORDS:
+            if state and verdict.reply and len(round_.heard.sentence.words) <= MAX_WORDS:
                 is_form = FORM in str(verdict.resumes)
                 slots = catalog.slots(verdict.intent, lang, for_fragments=not is_form)
                 focus = state.focus if is_form else Focus(filled=state.values)
-                return explain_reply(round_.sentence, slots, focus, round_.now, verdict.reply)
+                return explain_reply(
+                    round_.heard.sentence, slots, focus, round_.heard.now, verdict.reply
+                )
         is_asked = any(catalog.answer(each, lang) for each in round_.open_intents())
-    return explain_act(round_.cues) if is_asked else []
+    return explain_act(round_.heard.cues) if is_asked else []
 
 
 def reason(round_: Round, winner: Verdict | None, dispatched: str | None) -> str:

@@ -9,9 +9,9 @@ from ..context.gates import LiveContext
 from ..forms.state import is_state_key
 from ..language.lexicon import Cues, lexicon
 from ..language.text import Sentence, closest_language, phrases
-from ..reading.acts import read_act
-from ..reading.reply import MAX_CHARACTERS, Act, Fit
-from ..reading.requests import CALENDAR, amount_words, names_a_day, read_request, without_values
+from ..reading.moments import names_a_day
+from ..reading.reply import Act, Fit
+from ..reading.requests import read_request, without_values
 from .catalog import Catalog
 from .coverage import is_another_request
 from .filling import offered_keys, without_pronouns
@@ -19,9 +19,8 @@ from .intent import EXACT, PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
 from .resuming import form_verdict, fragment_verdicts
 from .templates import Templates
+from .utterance import Utterance
 
-MAX_REQUEST_WORDS = 50  # as in the stock engines; only an open form hears more
-MAX_REQUEST_LENGTH = 2000
 MAX_TRANSCRIPTS = 10
 
 _NO_CONTEXT = LiveContext({})
@@ -50,50 +49,16 @@ class Round:
         self.catalog = catalog
         self.lang = lang
         self.context = context
-        self.now = now
         self._why_barred = why_barred
-        self._utterance = utterance
+        self.heard = Utterance(utterance, lang, now)
         self._judged: dict[tuple[Intent, LiveContext], Verdict | None] = {}
-
-    @unlocked_property
-    def sentence(self) -> Sentence:
-        """Cut off just past the limit, which is enough to refuse it."""
-        return Sentence(self._utterance[: MAX_CHARACTERS + 1])
-
-    @unlocked_property
-    def cues(self) -> Cues:
-        return lexicon(self.lang).cues(self.sentence)
-
-    @unlocked_property
-    def act(self) -> Act | None:
-        """What the utterance does as the reply to a yes-or-no question."""
-        return read_act(self.cues)
-
-    @unlocked_property
-    def _act_for_now(self) -> Act | None:
-        """A handler with no slots would act on "yes, tomorrow" today."""
-        if self.act is Act.AGREED and "question" not in self.cues.said:
-            days = amount_words(self.sentence, self.lang, self.now, ("date", "time"))
-            return Act.WAVERED if days else self.act
-        return self.act
-
-    @unlocked_property
-    def _amounts(self) -> set[int]:
-        return amount_words(self.sentence, self.lang, self.now)
-
-    @property
-    def _is_short(self) -> bool:
-        return (
-            len(self._utterance) <= MAX_REQUEST_LENGTH
-            and 0 < len(self.sentence.words) <= MAX_REQUEST_WORDS
-        )
 
     @property
     def fits_something(self) -> bool:
         """A no fits even where no intent takes it, or a later "yes" would run in its place."""
         if any(each.reply is None or each.reply.fit is not Fit.NONE for each in self.claims):
             return True
-        return self._is_short and bool(self.rival or self.act)
+        return self.heard.could_be_request and bool(self.rival or self.heard.act)
 
     @unlocked_property
     def claims(self) -> list[Verdict]:
@@ -104,7 +69,11 @@ class Round:
         claims = [each for each in verdicts if each.sources or not each.intent.with_engines]
         claims += [self._guarded(each, claims) for each in self._resumptions if not each.refusal]
         claims.sort(key=lambda verdict: verdict.rank, reverse=True)
-        if len(claims) > 1 and self.act in (Act.AGREED, Act.REFUSED) and all(self.cues.of):
+        if (
+            len(claims) > 1
+            and self.heard.act in (Act.AGREED, Act.REFUSED)
+            and all(self.heard.cues.of)
+        ):
             # "Yes please" is for the newest question, even if an older one lists those very words.
             claims.sort(key=lambda each: (each.confidence < Tier.MEDIUM, -each.recency))
         return claims
@@ -121,7 +90,7 @@ class Round:
             return claim
         telling = [
             word
-            for word, own in zip(self.sentence.words, self.cues.of, strict=True)
+            for word, own in zip(self.heard.sentence.words, self.heard.cues.of, strict=True)
             if "idle" not in own
         ]
         with self.catalog.lock:
@@ -131,7 +100,7 @@ class Round:
 
     def _is_whole(self, request: Verdict) -> bool:
         if request.leftover:
-            return self._amounts.issuperset(request.leftover)
+            return self.heard.amounts.issuperset(request.leftover)
         return request.confidence >= Tier.MEDIUM
 
     @unlocked_property
@@ -178,11 +147,14 @@ class Round:
 
     @unlocked_property
     def _resumptions(self) -> list[Verdict]:
-        if not any(map(is_state_key, self.context.entries)) or not self.sentence.words:
+        if not any(map(is_state_key, self.context.entries)) or not self.heard.sentence.words:
             return []
-        turn = self.catalog, self.sentence, self.lang, self.context, self.now
+        turn = self.catalog, self.heard.sentence, self.lang, self.context, self.heard.now
         with self.catalog.lock:
-            verdicts = [*form_verdict(*turn), *(fragment_verdicts(*turn) if self._is_short else ())]
+            verdicts = [
+                *form_verdict(*turn),
+                *(fragment_verdicts(*turn) if self.heard.could_be_request else ()),
+            ]
         return list(map(self._checked, verdicts))
 
     def _best_unaided(self, find: _Finder) -> Verdict | None:
@@ -202,7 +174,9 @@ class Round:
         return dict.fromkeys(self.catalog.opened_by(self.context) + sharing)
 
     def _sharing_words(self, *, with_engines: bool) -> list[Intent]:
-        return self.catalog.sharing_words(self.sentence.words, self.lang, with_engines=with_engines)
+        return self.catalog.sharing_words(
+            self.heard.sentence.words, self.lang, with_engines=with_engines
+        )
 
     def _engines_intents(self) -> list[Intent]:
         return self._sharing_words(with_engines=True)
@@ -225,7 +199,7 @@ class Round:
         return [verdict for key in keys if (verdict := self._judged[key])]
 
     def _best_verdict(self, intent: Intent, context: LiveContext) -> Verdict | None:
-        wordings = self._wordings(intent) if self._is_short else []
+        wordings = self._wordings(intent) if self.heard.could_be_request else []
         verdicts = [
             self._judge(intent, each, context) for each in wordings if each.confidence >= Tier.LOW
         ]
@@ -240,17 +214,20 @@ class Round:
                 return list(grammar.read(cues))
             return self._by_templates(intent, grammar, cues)
 
-        found = read(self.cues)
+        found = read(self.heard.cues)
         is_exact = any(each.confidence >= EXACT for each in found)
         if is_exact or not words or not self.catalog.is_gated(intent, self.lang):
             return found
         if answer := self.catalog.answer(intent, self.lang):
-            act = self.act if intent.slots else self._act_for_now
-            return answer.wordings(found, self.cues, act, lambda core: read(words.cues(core)))
+            act = self.heard.act if intent.slots else self.heard.act_for_now
+            return answer.wordings(found, self.heard.cues, act, lambda core: read(words.cues(core)))
         return [
             each
             for each in found
-            if not (each.leftover and is_another_request(self.cues, each.leftover, self._amounts))
+            if not (
+                each.leftover
+                and is_another_request(self.heard.cues, each.leftover, self.heard.amounts)
+            )
         ]
 
     def _by_templates(self, intent: Intent, grammar: Templates, cues: Cues) -> list[Wording]:
@@ -268,7 +245,7 @@ class Round:
         if not grammar.could_fit(sentence):
             return False
         slots = self.catalog.slots(intent, self.lang)
-        rest = without_values(sentence, slots, self.now)
+        rest = without_values(sentence, slots, self.heard.now)
         wordings = (grammar.read(slots.lexicon.cues(each)) for each in rest)
         return any(each and each.confidence >= PADDED and not each.slots for each in wordings)
 
@@ -285,7 +262,7 @@ class Round:
         )
         gate_keys = [key for gate in intent.gates.requires if (key := context.find(gate.key))]
         recency = context.newest([*gate_keys, *sources.values()])
-        found = intent, self._utterance, wording.confidence, slots, sources, recency, refusal
+        found = intent, self.heard.text, wording.confidence, slots, sources, recency, refusal
         return Verdict(*found, by_engine=wording.by_engine, leftover=wording.leftover)
 
     def _checked(self, verdict: Verdict) -> Verdict:
@@ -301,7 +278,7 @@ class Round:
         said = {
             k: v for k, v in verdict.slots.items() if k in slots.specs and k not in verdict.sources
         }
-        typed = read_request(self.sentence, said, slots, self.now).reply.values
+        typed = read_request(self.heard.sentence, said, slots, self.heard.now).reply.values
         return replace(verdict, slots={**verdict.slots, **typed})
 
     def _sources(
@@ -329,13 +306,14 @@ class Round:
         """Whether the unexplained words could be the value: "turn on the garage light"."""
         if not wording.leftover:
             return False
-        days = amount_words(self.sentence, self.lang, self.now, CALENDAR)
-        days |= self.cues.positions("later")
-        return not days.issuperset(wording.leftover) or names_a_day(remembered, self.lang, self.now)
+        days = self.heard.moments
+        return not days.issuperset(wording.leftover) or names_a_day(
+            remembered, self.lang, self.heard.now
+        )
 
     def _why_blocked(self, intent: Intent) -> str | None:
         blocked = intent.blocked.get(closest_language(self.lang, intent.blocked) or "", ())
-        for _, phrase in phrases(blocked).find(self.sentence.words) if blocked else ():
+        for _, phrase in phrases(blocked).find(self.heard.sentence.words) if blocked else ():
             return f"blocked by the words {phrase!r}"
         return None
 
@@ -346,7 +324,7 @@ class Round:
             if filled.isdisjoint(group):
                 reason = f"needs {' or '.join(group)}"
                 if wording.leftover and offered_keys(group, intent.skill_id, context):
-                    words = " ".join(self.sentence.words[at] for at in wording.leftover)
+                    words = " ".join(self.heard.sentence.words[at] for at in wording.leftover)
                     reason += f", and context may not stand in for {words!r}"
                 return reason
         return None

@@ -135,9 +135,8 @@ def _announced(
     """The slot that the opening words announce, and where its text starts."""
     cues, words = tags.cues, tags.cues.sentence.words
     for span, names in tags.labels:
-        is_linked = 0 < span.start < span.end < first_unknown and cues.of[span.end] & any_of(
-            "grammar", "link"
-        )
+        is_inside = 0 < span.start < span.end < first_unknown
+        is_linked = is_inside and not cues.of[span.end].isdisjoint(("grammar", "link"))
         if is_linked and names[0] in slots.free:  # "change the name to", "my name is"
             return names[0], span.end + 1
     # "Three with ham" has a lead. "Sorry, I have to work" only seems to.

@@ -1,13 +1,17 @@
-"""Complete a day or a time from the dialog: its month, or its half of the day."""
+"""Tell which words say when, and give a day its month and an hour its half of the day."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import Any
 
-from .amounts import Amount, within
+from ..language.text import Sentence
+from .amounts import Amount, Clarity, find_amounts, within
 
 Daypart = tuple[int, int]
+CALENDAR = ("date", "time", "daypart")
+
+_LONGEST_DAY = 256
 
 
 def in_month(day: date, name: str, date_slots: Sequence[str], known: Mapping[str, Any]) -> date:
@@ -48,3 +52,18 @@ def both_halves(hour: time) -> tuple[time, ...]:
 def is_past_midnight(hour: object, night: Amount) -> bool:
     """Whether the time falls on the day after the one that names the night: "tonight at 2"."""
     return isinstance(hour, time) and hour.hour + 24 <= night.values[1]
+
+
+def names_a_day(value: object, lang: str, now: datetime) -> bool:
+    """Whether a free text says when, and so stands for another day but for no place."""
+    return bool(amount_words(Sentence(str(value)[:_LONGEST_DAY]), lang, now, CALENDAR))
+
+
+def amount_words(sentence: Sentence, lang: str, now: datetime, kinds: Collection[str]) -> set[int]:
+    """The positions of the words that are plainly an amount of one of these kinds."""
+    return {
+        at
+        for each in find_amounts(sentence, lang, now)
+        if each.kind in kinds and each.clarity is not Clarity.BARE
+        for at in each.span.positions
+    }

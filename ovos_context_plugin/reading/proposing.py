@@ -14,7 +14,7 @@ from .slots import Slots
 from .stands import Stand, stand_on
 from .tagging import Tags
 
-_TURNING = any_of("correction", "change", "no", "okay", "approval", "to", "from")
+_BESIDE_A_VALUE = any_of("idle", "correction", "change", "no", "okay", "approval", "to", "from")
 _PICKING = any_of("determiner", "first", "second", "approval", "alternative", "any", "question")
 
 
@@ -66,10 +66,23 @@ def _is_value(candidate: Candidate, scene: Scene) -> bool:
         return True
     if mention.amount:
         return _is_bare_moment(candidate, scene)
-    is_plain = not any(map(scene.is_unknown, scene.around(*mention.span)))
-    is_correction = not scene.at(mention.span.start).isdisjoint(("correction", "no"))
-    is_due = name == scene.focus.asked or (_is_expected(candidate, scene) and not is_correction)
-    return score >= ANNOUNCED or (is_plain and is_due)
+    return _is_everyday_value(candidate, scene)
+
+
+def _is_everyday_value(candidate: Candidate, scene: Scene) -> bool:
+    """Whether "us" is the country, "nice" the town or "sorry" the song."""
+    start, end = candidate.mention.span
+    own, is_asked = scene.at(start), candidate.slot == scene.focus.asked
+    if candidate.score >= ANNOUNCED:
+        return True
+    if (
+        "idle" not in own
+        and not scene.is_unknown(end)
+        and (is_asked or "link" in scene.at(start - 1))
+    ):
+        return True
+    is_due = is_asked or (_is_expected(candidate, scene) and own.isdisjoint(("correction", "no")))
+    return is_due and not any(map(scene.is_unknown, scene.around(start, end)))
 
 
 def _is_expected(candidate: Candidate, scene: Scene) -> bool:
@@ -81,26 +94,29 @@ def _is_expected(candidate: Candidate, scene: Scene) -> bool:
 def _is_bare_moment(candidate: Candidate, scene: Scene) -> bool:
     """Whether "seven" is an hour, or "the second" a day."""
     mention, name, score = candidate[:3]
-    start, end = mention.span
-    if (
-        scene.focus.options
-        and name == scene.focus.asked
-        and set(mention.options).isdisjoint(scene.focus.options)
-    ):
-        return False  # it is no answer to "seven a.m. or seven p.m.?"
-    if "link" not in scene.at(start - 1) and not all(
-        "idle" in scene.at(at) or scene.at(at) & _TURNING or at in scene.tags.value_at
-        for at in scene.after(end)
-    ):
-        return False  # "the sun is out"
-    counts = scene.is_unknown(end) or "people" in scene.at(end)
-    if counts or (end < scene.clause.end and scene.is_on_topic(end)):
+    focus, is_number = scene.focus, mention.span in scene.tags.numbers
+    is_no_option = (
+        name == focus.asked and focus.options and not {*mention.options} & {*focus.options}
+    )
+    is_picked = is_number and scene.at(mention.span.start - 1) & _PICKING  # "that one"
+    if is_no_option or is_picked or _leans_on_a_word(mention.span, scene):
         return False
-    if scene.slots.specs[name].type == "date" and mention.span in scene.tags.numbers:
-        return name == scene.focus.asked or score >= ANNOUNCED
-    is_led = scene.slots.specs[name].type == "time" and score >= LED
-    is_picked = mention.span in scene.tags.numbers and scene.at(start - 1) & _PICKING  # "that one"
-    return (is_led or _is_expected(candidate, scene)) and not is_picked
+    if scene.slots.specs[name].type == "time":
+        return score >= LED or _is_expected(candidate, scene)
+    if is_number:  # a day of the month is seldom said as a plain number
+        return name == focus.asked or score >= ANNOUNCED
+    return _is_expected(candidate, scene)
+
+
+def _leans_on_a_word(span: Span, scene: Scene) -> bool:
+    """Whether what follows makes it something else: "two tickets", "the sun is out"."""
+    rest = scene.after(span.end)
+    if rest and (
+        scene.is_unknown(rest[0]) or scene.is_on_topic(rest[0]) or "people" in scene.at(rest[0])
+    ):
+        return True
+    is_plain = all(scene.at(at) & _BESIDE_A_VALUE or at in scene.tags.value_at for at in rest)
+    return not is_plain and "link" not in scene.at(span.start - 1)
 
 
 def _is_count(candidate: Candidate, scene: Scene) -> bool:
@@ -113,9 +129,8 @@ def _is_count(candidate: Candidate, scene: Scene) -> bool:
     if candidate.cover.end > end or score >= PLACED:
         return True
     is_unit_listed = end in tags.value_at and not tags.value_at[end].amount
-    if end in tags.label_at or (
-        end in tags.durations and start in tags.durations and not is_unit_listed
-    ):
+    is_length = tags.durations.issuperset((start, end)) and not is_unit_listed
+    if is_length or end in tags.label_at:
         return False
     if name != scene.focus.asked and _may_be_misspelt_hour(candidate, scene):
         return False
@@ -153,9 +168,9 @@ def _is_one(candidate: Candidate, scene: Scene) -> bool:
         is_counted = "people" in scene.at(end) or ("link" in before and scene.is_correcting)
         is_last = all("polite" in scene.at(at) for at in scene.after(end))
         is_said_alone = is_last and scene.is_alone(start, end)
-        return (is_named and (is_asked or is_counted)) or (
-            is_said_alone and _is_expected(candidate, scene)
-        )
+        if is_named:
+            return is_asked or is_counted
+        return is_said_alone and _is_expected(candidate, scene)
     if is_named or "only" in before:
         return True
     follows_value = start - 1 in values and start > scene.clause.start

@@ -15,6 +15,8 @@ from .waivers import waive
 
 STEERING = any_of("correction", "change", "from", "to", "people")
 """Words that are used up in placing a value."""
+LEADING = any_of("link", "article", "determiner", "connector", "only", "from", "to")
+"""Words that may lead up to one."""
 
 
 class Reader:

@@ -1,6 +1,6 @@
-"""Read an intent's slots from the utterance that started it, or from a follow-up fragment."""
+"""Read an intent's slots from the utterance that started it, or from a value in context."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -9,17 +9,11 @@ from typing import Any
 from ..language.lexicon import any_of
 from ..language.text import Sentence, Span, stretches
 from .acts import read_act
-from .amounts import Clarity, find_amounts
-from .free_text import could_be_name
-from .reader import Reader
-from .reply import Act, Fit, Focus, Reply
-from .resolving import Resolution
+from .reader import LEADING, Reader
+from .reply import Act, Focus, Reply
 from .slots import AMOUNTS, Slots
 
-CALENDAR = ("date", "time", "daypart")
-
 _LONGEST_STORED = 256
-_LEADING = any_of("link", "article", "determiner", "connector", "only", "from", "to")
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +101,7 @@ def without_values(sentence: Sentence, slots: Slots, now: datetime) -> list[Sent
         if words[at] in slots.own_words
     }
     cuts = [spoken]
-    for leading in _LEADING - any_of("article", "determiner"), _LEADING:
+    for leading in LEADING - any_of("article", "determiner"), LEADING:
         cuts.append(cut := set(spoken))
         for at in reversed(range(len(words) - 1)):
             if at + 1 in cut and cues[at] & leading:
@@ -135,83 +129,3 @@ def read_stored(value: Any, name: str, slots: Slots, now: datetime) -> Any:
     if spec.type == "time" and ":" in value and name in heard.doubts:
         heard.values[name] = heard.doubts[name][0]  # "6:20" was written, not spoken
     return None if reader.leftover(heard) else heard.values.get(name)
-
-
-def read_fragment(
-    sentence: Sentence, last: Mapping[str, Any], slots: Slots, now: datetime
-) -> Reply:
-    """The slots that "and tomorrow?" replaces. A fragment fits only if it says nothing else."""
-    reader = Reader(sentence, slots, Focus(filled=last), now)
-    cues = reader.cues
-    start = 0
-    for at, own in enumerate(cues.of):
-        if own.isdisjoint(("connector", "polite", "filler")):
-            break
-        start = at + 1 if "connector" in own else start
-    heard = reader.resolve(range(start))
-    harmless = any_of("correction", "change", "no", "people", "from", "to")
-    if leftover := reader.leftover(heard, harmless):
-        text = Span(leftover[0], leftover[-1] + 1)
-        name = _free_slot(text, reader, now) if start else None
-        rest = reader.resolve([*range(start), *text.positions])
-        is_remark = any("pronoun" in each for each in cues.of[: text.start])  # "that's it"
-        if name and not (rest.rejected or is_remark or _says_more(reader, rest)):
-            return Reply({**rest.values, name: sentence.as_said(text)}, rest.doubts, fit=Fit.LOOSE)
-    elif (heard.values or heard.doubts) and not (heard.unclear or _says_more(reader, heard)):
-        return Reply(heard.values, heard.doubts, fit=Fit.EXACT if start else Fit.PADDED)
-    return Reply()
-
-
-def _says_more(reader: Reader, heard: Resolution) -> bool:
-    """Whether the small words make it another sentence: "bedroom light on", "I'm in the hall".
-
-    Each run of them must be the intent's own words, or lead up to a value or to those.
-    """
-    cues, words = reader.cues.of, reader.sentence.words
-    passing = any_of("polite", "filler", "correction", "change", "no")
-    small = [at for at in range(len(words)) if at not in heard.explained and not cues[at] & passing]
-    for run in stretches(small):
-        at = run.start
-        while at < run.end and cues[at] & _LEADING:
-            at += 1
-        is_dangling = at == run.end and all(each & passing for each in cues[at:])
-        if any(
-            word not in reader.slots.own_words
-            for word in words[run.start if is_dangling else at : run.end]
-        ):
-            return True
-    return False
-
-
-def _free_slot(text: Span, reader: Reader, now: datetime) -> str | None:
-    """The one free-text slot that could hold `text`."""
-    slots, last, sentence = reader.slots, reader.focus.filled, reader.sentence
-    is_remark = all(reader.cues.of[text.start : text.end]) and "link" not in reader.cues.at(
-        text.start - 1
-    )
-    if is_remark or not could_be_name(text, reader.tags):
-        return None
-    is_day = not amount_words(sentence, slots.lang, now, CALENDAR).isdisjoint(text.positions)
-    free = [
-        name for name in slots.free if names_a_day(last.get(name, ""), slots.lang, now) == is_day
-    ]
-    led = [name for name in free if name in slots.leads.get(sentence.words[text.start - 1], ())]
-    names = led or [name for name in free if name in last] or free
-    return names[0] if len(names) == 1 else None
-
-
-def names_a_day(value: object, lang: str, now: datetime) -> bool:
-    """Whether a free text says when, and so stands for another day but for no place."""
-    return bool(amount_words(Sentence(str(value)[:_LONGEST_STORED]), lang, now, CALENDAR))
-
-
-def amount_words(
-    sentence: Sentence, lang: str, now: datetime, kinds: Collection[str] = AMOUNTS
-) -> set[int]:
-    """The positions of the words that are plainly an amount of one of these kinds."""
-    return {
-        at
-        for each in find_amounts(sentence, lang, now)
-        if each.kind in kinds and each.clarity is not Clarity.BARE
-        for at in each.span.positions
-    }

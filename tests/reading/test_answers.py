@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from ovos_context_plugin.forms.form import MAX_MISSES, Form, Reject, Rules, Step, advance
 from ovos_context_plugin.forms.state import decode, encode
 from ovos_context_plugin.language.text import Sentence
+from ovos_context_plugin.reading.fragments import read_fragment
 from ovos_context_plugin.reading.reply import Act, Reply
-from ovos_context_plugin.reading.requests import read_fragment, read_request
+from ovos_context_plugin.reading.requests import read_request
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 from tests.reading.support import NOW, answer, slots_of, typed
 
@@ -274,12 +275,13 @@ def test_free_text_ends_before_a_value_with_its_slots_name():
     ("step", "utterance", "values"),
     [
         (Step.ASK, "Sorry", {"song": "Sorry"}),
+        (Step.ASK, "put on something nice", {"song": "Nice"}),
         (Step.CONFIRM, "Sorry, play it in the hall", {"room": "hall"}),
         (Step.CONFIRM, "no, a table in the hall", {"room": "hall"}),
     ],
 )
 def test_a_title_of_everyday_words_counts_only_when_asked_for(step, utterance, values):
-    songs = ["Sorry", "Table Dance", *(f"song {n}" for n in range(30))]
+    songs = ["Sorry", "Nice", "Table Dance", *(f"song {n}" for n in range(30))]
     slots = slots_of([typed("song", None), typed("room", None)], {"song": songs, "room": ["hall"]})
     form = Form(step=step, slot="song") if step is Step.ASK else Form({"song": "song 1"}, step=step)
     assert answer(utterance, form, slots).values == values
