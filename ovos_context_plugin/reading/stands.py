@@ -144,6 +144,15 @@ def _is_about_something_else(mention: Mention, scene: Scene) -> bool:
         is_subject = not any(map(scene.is_unknown, scene.before(start)))
         is_the_choice = scene.at(end + 1) & _NAMING or scene.said & _IN_FAVOUR  # "is my pick"
         is_leant_on = is_subject and not is_the_choice
+    elif mention.amount and mention.amount.kind == "number":  # "the volume to 5", "born in 1980"
+        lead, is_year = (
+            scene.at(start - 1),
+            mention.options[:1] and 1900 < mention.options[0] < 2100,
+        )
+        is_led = "link" in lead and ("to" in lead or is_year) and "change" not in scene.said
+        is_leant_on = (
+            bool(is_led) and scene.is_unknown(start - 2) and end not in scene.tags.label_at
+        )
     else:
         is_part = not mention.amount and mention.grade is Grade.LIKELY  # "pay the bill", for Bill
         is_leant_on = is_part and not any(scene.at(at) & _LEADING for at in scene.before(start, 2))
