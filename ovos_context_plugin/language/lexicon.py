@@ -19,7 +19,7 @@ Cue = Literal[
     "from", "to", "motion", "reschedule", "fallback", "people", "only",
     "first", "second", "and", "or",
     "polite", "courtesy", "article", "determiner", "link", "pronoun", "stand_in", "grammar",
-    "relative", "possessive", "ending", "idle",
+    "relative", "possessive", "ending", "a_name", "a_date", "a_time", "idle",
 ]  # fmt: skip
 """``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
 
@@ -28,6 +28,7 @@ NO_CUE: CueSet = frozenset()
 
 _IDLE: set[Cue] = {"polite", "article", "determiner", "link", "pronoun", "grammar", "and", "or"}
 _IDLE |= {"question", "proposal", "auxiliary", "wish", "filler", "only"}
+_TYPE_NAMES: tuple[Cue, ...] = ("a_name", "a_date", "a_time")
 _WRAPPING: tuple[Cue, ...] = ("polite", "filler", "and")
 
 
@@ -103,6 +104,8 @@ class Lexicon:
         """What leads up to a name: "my name is"."""
         self.endings = self._lists.pop("ending", [])
         """What inflects a word and leaves it the same word."""
+        self.type_names = {cue[2:]: self._lists.pop(cue, []) for cue in _TYPE_NAMES}
+        """What users call a slot of that type."""
         self.polite = phrases(each for cue in _WRAPPING for each in self._lists.get(cue, ()))
         """What may wrap a request. Looked up alone, so that "please do" hides no "please"."""
         self._table = _table(self._lists)

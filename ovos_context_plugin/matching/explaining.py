@@ -22,8 +22,10 @@ def how_it_was_read(round_: Round, findings: Sequence[Verdict]) -> list[Row]:
                 return explain_reply(
                     round_.heard.sentence, slots, focus, round_.heard.now, verdict.reply
                 )
-        is_asked = any(catalog.answer(each, lang) for each in round_.open_intents())
-    return explain_act(round_.heard.cues) if is_asked else []
+        asking = [each for each in round_.open_intents() if catalog.answer(each, lang)]
+    heard = round_.heard
+    act = heard.act if any(each.slots for each in asking) else heard.act_for_now
+    return explain_act(heard.cues, act) if asking else []
 
 
 def reason(round_: Round, winner: Verdict | None, dispatched: str | None) -> str:

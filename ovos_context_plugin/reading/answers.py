@@ -198,6 +198,8 @@ def _is_about_the_form(reader: Reader, heard: Resolution) -> bool:
     cues = reader.cues
     if reader.focus.asked in heard.values or heard.rejected:
         return True
+    if heard.places and reader.focus.asked in reader.slots.of_type.get("name", ()):
+        return any(reader.slots.specs[name].type for name in heard.places)  # "7 pm" is no name
     if (heard.places or reader.tags.labels) and reader.focus.is_corrected_by(cues):
         return True
     is_small_talk = all(

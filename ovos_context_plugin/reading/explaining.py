@@ -5,10 +5,9 @@ from datetime import datetime
 
 from ..language.lexicon import Cues
 from ..language.text import Sentence, Span
-from .acts import read_act
 from .clauses import find_clauses
 from .reader import Reader
-from .reply import Focus, Reply
+from .reply import Act, Focus, Reply
 from .signals import propose_acts
 from .slots import Slots
 
@@ -18,9 +17,8 @@ Row = tuple[str, str]
 _MOST_ROWS = 8
 
 
-def explain_act(cues: Cues) -> list[Row]:
+def explain_act(cues: Cues, act: Act | None) -> list[Row]:
     """How a reply to a gated yes or no was read."""
-    act = read_act(cues)
     return [*_signals(cues, ()), ("read", act.value if act else "neither a yes nor a no")]
 
 
@@ -31,14 +29,15 @@ def explain_reply(
     reader = Reader(sentence, slots, focus, now)
     rows = []
     for span, _, options, grade, amount in reader.tags.mentions[:_MOST_ROWS]:
-        found = f"{amount.kind if amount else 'listed'} {_either(options)} ({grade.value})"
+        found = f"{amount.kind if amount else 'listed'} {_either(options)}"
+        found += f" ({grade.value})" if options else ""
         rows.append(("tag", f"{_quoted(sentence, span)}: {found}"))
     for _, slot, score, stand, cover in reader.candidates[:_MOST_ROWS]:
         rows.append(
             ("maybe", f"{_quoted(sentence, cover)}: {slot}, {stand.value}, score {score:g}")
         )
     signals = _signals(reader.cues, reader.resolve().explained) if reply.act else []
-    return [*rows, *signals, ("read", "; ".join(_outcome(reply)) or reply.fit.value)]
+    return [*dict.fromkeys(rows), *signals, ("read", "; ".join(_outcome(reply)) or reply.fit.value)]
 
 
 def _signals(cues: Cues, known: Collection[int]) -> list[Row]:
@@ -56,7 +55,7 @@ def _outcome(reply: Reply) -> Iterator[str]:
 
 
 def _either(options: tuple[object, ...]) -> str:
-    return " or ".join(map(str, options)) or "only partly read"
+    return " or ".join(map(str, options)) or "that cannot be told"
 
 
 def _quoted(sentence: Sentence, span: Span) -> str:

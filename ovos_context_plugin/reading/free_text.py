@@ -14,6 +14,7 @@ from .tagging import Tags
 LONGEST_NAME = 4
 """Text that nobody asked for is taken only if it is this short."""
 
+_LONGEST_QUOTE = 100
 _MOMENTS = ("date", "time", "duration")
 _LINKS = any_of("link", "article", "determiner", "and")
 _LEAD_IN = any_of("polite", "filler", "yes", "okay", "correction", "no")
@@ -94,7 +95,10 @@ def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
         return True
     if slots.specs[name].type == "name":
         is_long = len(own) > LONGEST_NAME + 1 or sum(map(bool, own)) > 1
-        return is_long or any(each & _NEVER_IN_NAME for each in own)
+        is_meant_for_another = (
+            "correction" in cues.at(0) and len(own) > 1
+        )  # "sorry, I meant buy bread"
+        return is_long or is_meant_for_another or any(each & _NEVER_IN_NAME for each in own)
     if all(own) and any(each & _STANCES for each in own):
         return True
     # One word, "stop" or "wait", starts too many notes to count, unless it stands apart.
@@ -118,7 +122,7 @@ def texts_in_reply(
         if lead := _announced(unknown[0], heard, tags, slots, focus):
             return _split(cues, Span(lead[1], end), lead[0], focus.filled, slots)
         if asked is None:
-            return _corrected(Span(unknown[0], unknown[-1] + 1), heard, tags, slots, focus)
+            return _corrected(unknown, heard, tags, slots, focus)
     start = next((at for at in range(end) if not _is_noise(at, cues)), 0)
     return {asked: Span(start, end)} if asked else {}
 
@@ -167,17 +171,27 @@ def _split(
 
 
 def _corrected(
-    text: Span, heard: Resolution, tags: Tags, slots: Slots, focus: Focus
+    unknown: list[int], heard: Resolution, tags: Tags, slots: Slots, focus: Focus
 ) -> dict[str, Span]:
     """Unknown words in a correction go to the one free text that they could replace."""
     cues = tags.cues
     names = [name for name in slots.free if name in focus.filled or name == focus.asked]
+    for name in names:  # "not Sam, Tom"
+        old = cues.sentence.locate(str(focus.filled.get(name, ""))[:_LONGEST_QUOTE])
+        if (
+            old
+            and "negation" in cues.at(old.start - 1)
+            and 0 < unknown[-1] + 1 - old.end <= LONGEST_NAME
+        ):
+            return {name: Span(next(at for at in unknown if at >= old.end), unknown[-1] + 1)}
     if focus.wanted is Wanted.APPROVAL and focus.asked:
         names = [name for name in names if name == focus.asked]
+    if len(names) > 1:  # a few words seldom replace a dictation
+        names = [name for name in names if slots.specs[name].type != "text"]
+    text = Span(unknown[0], unknown[-1] + 1)
     # Nothing may check a change made in mid-form, so that takes a whole phrase: "make it".
-    is_outright = bool(cues.at(text.start - 1) & any_of("change", "correction")) and (
-        len(cues.phrase_at(text.start - 1).positions) > 1
-    )
+    is_phrase = len(cues.phrase_at(text.start - 1).positions) > 1
+    is_outright = is_phrase and not cues.at(text.start - 1).isdisjoint(("change", "correction"))
     is_meant = is_outright or (focus.wanted is not Wanted.VALUE and focus.is_corrected_by(cues))
     is_name = is_meant and len(names) == 1 and not heard.places and could_be_name(text, tags)
     return {names[0]: text} if is_name else {}

@@ -21,7 +21,7 @@ class Act(str, Enum):
 
     AGREED = "agreed"
     REFUSED = "refused"
-    WAVERED = "gave a yes with a catch"
+    WAVERED = "gave no sure yes"
     CANCELLED = "cancelled"
     ASKED = "asked a question"
     HESITATED = "hesitated, or asked to hear it again"

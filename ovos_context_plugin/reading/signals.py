@@ -14,7 +14,7 @@ class Kind(Enum):
 
     YES = "a yes"
     PRAISE = "praise"
-    CONTENT = "content as it is"
+    CONTENT = "a yes, or a polite no"
     """It approves of a read-back, but it is also a polite way to turn an offer down."""
     OKAY = "an okay"
     NO = "a no"
@@ -157,8 +157,10 @@ class _Statement:
         if self.first_unknown < span.start:  # "hell yes", but not "I almost said yes"
             is_closing = "yes" in own and span.end == self.clause.end and len(self.unknown) < 2
             return Kind.YES if is_closing and "speech" not in self.said else None
-        if "yes" in own:
-            return Kind.YES
+        if "yes" in own:  # "I said yes to my wife" is only a report
+            return (
+                Kind.OKAY if self.unknown and "speech" in self.cues.at(span.start - 1) else Kind.YES
+            )
         # "Accept the call" and "cool down" have an object, and "to confirm" is no consent either.
         following = self.cues.at(span.end)
         is_article = "determiner" in following and "pronoun" not in following

@@ -103,6 +103,8 @@ class Slots:
                 if shared[part] == 1 and "idle" not in self.lexicon.cues_of((part,))
             ]
             spellings = [name.replace("_", " "), *parts, *self.called[name]]
+            if self.of_type.get(kind := self.specs[name].type or "") == [name]:
+                spellings += self.lexicon.type_names.get(kind, ())
             spellings += [each.removesuffix("s") for each in parts if len(each) > 3]
             spellings += [each.replace(" ", joint) for each in spellings for joint in ("-", "")]
             for spelling in dict.fromkeys(Sentence(each).text for each in spellings):

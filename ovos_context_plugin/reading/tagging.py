@@ -45,9 +45,11 @@ _GRADES = {Clarity.CLEAR: Grade.SURE, Clarity.LIKELY: Grade.LIKELY, Clarity.BARE
 
 def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     """Find the cue words, amounts, listed values, slot names and clauses."""
-    labels = [Label(*each) for each in slots.labels.find(sentence.words)]
+    cues = slots.lexicon.cues(sentence)
+    named = slots.labels.find(sentence.words)
+    labels = [Label(span, names) for span, names in named if not _is_in_idiom(span, cues)]
     label_at = {at: each for each in labels for at in range(*each.span)}
-    tags = Tags(slots.lexicon.cues(sentence), [], [], labels, {}, label_at, set(), set())
+    tags = Tags(cues, [], [], labels, {}, label_at, set(), set())
     if slots.has_amounts:
         _add_amounts(tags, slots, focus, now)
     if slots.listings:

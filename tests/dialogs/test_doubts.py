@@ -48,6 +48,7 @@ def test_listed_values_in_other_spellings_and_in_part(ovos, form):
     for said, value in {**meant, "my bedroom": "bedroom speaker"}.items():
         assert talk(ovos, "book it", said) == ["what?", "book"]
         assert skill.heard["what"] == value
+    assert talk(ovos, "book it", "coast one")[1] == "Do you mean Coast 2?"
     assert talk(ovos, "book it", "the speaker")[1].startswith("Do you mean bedroom speaker or")
 
 
@@ -256,3 +257,13 @@ def test_dictation_takes_another_skills_request_too(ovos, form):
     assert talk(ovos, "book it", "bring me some tea") == ["note?", "book"]
     assert skill.heard["note"] == "bring me some tea"
     assert talk(ovos, "book it", "um, cancel that")[1] == "Okay, cancelled."
+
+
+@pytest.mark.parametrize(
+    "correction", [["no, for Tom"], ["not Sam, Tom"], ["no", "Tom"], ["no", "the name", "it's Tom"]]
+)
+def test_a_name_is_corrected_beside_a_dictation(ovos, form, correction):
+    slots = Slot("note", "note", type="text"), Slot("who", "who", type="name"), HOUR
+    form(*slots, confirm="ok", files={"ok.dialog": "{who}?"})
+    said = talk(ovos, "book it", "buy milk", "7 pm", "Sam", *correction)
+    assert (said[:4], said[-1]) == (["note?", "who?", "who?", "Sam?"], "Tom?")

@@ -275,6 +275,8 @@ def test_free_text_ends_before_a_value_with_its_slots_name():
     ("step", "utterance", "values"),
     [
         (Step.ASK, "Sorry", {"song": "Sorry"}),
+        (Step.ASK, "sorry, what?", {}),
+        (Step.ASK, "the one after Table Dance", {}),
         (Step.ASK, "put on something nice", {"song": "Nice"}),
         (Step.CONFIRM, "Sorry, play it in the hall", {"room": "hall"}),
         (Step.CONFIRM, "no, a table in the hall", {"room": "hall"}),
@@ -285,3 +287,11 @@ def test_a_title_of_everyday_words_counts_only_when_asked_for(step, utterance, v
     slots = slots_of([typed("song", None), typed("room", None)], {"song": songs, "room": ["hall"]})
     form = Form(step=step, slot="song") if step is Step.ASK else Form({"song": "song 1"}, step=step)
     assert answer(utterance, form, slots).values == values
+
+
+@pytest.mark.parametrize(
+    ("utterance", "reopened"), [("no, the time", ("hour",)), ("no, not at this time", ())]
+)
+def test_a_slot_is_reopened_by_its_name_but_not_by_an_idiom(utterance, reopened):
+    form = Form({"hour": time(19)}, step=Step.CONFIRM)
+    assert answer(utterance, form, slots_of([typed("hour", "time")], {})).reopened == reopened
