@@ -6,7 +6,7 @@ from datetime import datetime
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..language.lexicon import Cues
+from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
 from .amounts import Amount, Clarity, find_amounts
 from .clauses import Clause, find_clauses
@@ -40,6 +40,7 @@ class Tags:
     """The words of lengths of time, likewise."""
 
 
+_HARMLESS = any_of("idle", "link", "article", "determiner")
 _GRADES = {Clarity.CLEAR: Grade.SURE, Clarity.LIKELY: Grade.LIKELY, Clarity.BARE: Grade.WEAK}
 
 
@@ -116,4 +117,4 @@ def _outside_values(cues: Cues, mentions: list[Mention]) -> Cues:
     for (start, end), _, options, grade, amount in mentions:
         if end - start > 1 and (grade is Grade.SURE or (amount and not options)):
             taken += range(start, end)
-    return cues.outside(taken)
+    return cues.outside([at for at in taken if not cues.of[at] <= _HARMLESS])

@@ -7,8 +7,7 @@
 4. `finding` keeps the longest matches, and takes the value from any that was only partly read.
 """
 
-from .amount import Amount, Clarity
+from .amount import Amount, Clarity, within
 from .finding import find_amounts
-from .times import within
 
 __all__ = ["Amount", "Clarity", "find_amounts", "within"]

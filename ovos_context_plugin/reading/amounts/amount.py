@@ -1,5 +1,7 @@
 """What is found."""
 
+from collections.abc import Sequence
+from datetime import time
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -28,3 +30,9 @@ class Amount(NamedTuple):
 
 
 BARE, LIKELY, CLEAR = Clarity
+
+
+def within(times: Sequence[time], daypart: tuple[int, int]) -> tuple[time, ...]:
+    """The readings that fall in that part of the day."""
+    first, last = daypart
+    return tuple([each for each in times if (each.hour - first) % 24 <= last - first])

@@ -8,7 +8,6 @@ from operator import attrgetter
 from typing import Any
 
 from ...language.text import Sentence, Span
-from . import days, durations, numbers, times  # noqa: F401  (they declare the rules)
 from .amount import BARE, CLEAR, Amount
 from .grammar import KINDS, MAX_TOKENS, Call, Match, no_value, parse
 from .tokens import Token, tokenise
@@ -107,6 +106,8 @@ def _span(match: Match, run: list[Token]) -> Span:
 
 def _phrases(shape: Shape) -> list[Match]:
     """The phrases in tokens that have these tags: the longest first, and none that is half read."""
+    from . import days, durations, numbers, times  # noqa: F401, PLC0415 - the rules, on first need
+
     matches = parse(shape)
     matches.sort(key=lambda each: (KINDS.index(each.symbol), each.start - each.end, each.rank))
     owners: list[dict[str, Match]] = [{} for _ in shape]

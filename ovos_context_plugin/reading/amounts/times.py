@@ -1,21 +1,14 @@
 """The rules for times of day. A `dial` is what a clock shows; a `clock` is its readings."""
 
-from collections.abc import Sequence
 from datetime import datetime, time, timedelta, timezone
 
-from .amount import BARE, CLEAR, LIKELY
+from .amount import BARE, CLEAR, LIKELY, within
 from .durations import DAY, HOUR, MINUTE, Length
 from .grammar import alias, ignore, rule, unread
 
 Dial = tuple[int, int, bool]
 """The hour that was named, the seconds from it, and whether it is surely on the 24-hour clock."""
 Readings = tuple[time, ...]
-
-
-def within(times: Sequence[time], daypart: tuple[int, int]) -> Readings:
-    """The readings that fall in that part of the day."""
-    first, last = daypart
-    return tuple([each for each in times if (each.hour - first) % 24 <= last - first])
 
 
 def _time(hour: int, seconds: int) -> time:
