@@ -19,7 +19,7 @@ Cue = Literal[
     "from", "to", "motion", "reschedule", "fallback", "people", "only",
     "first", "second", "and", "or",
     "polite", "courtesy", "article", "determiner", "link", "pronoun", "stand_in", "grammar",
-    "relative", "possessive", "ending", "a_name", "a_date", "a_time", "idle",
+    "relative", "possessive", "share", "ending", "a_name", "a_date", "a_time", "idle",
 ]  # fmt: skip
 """``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
 
@@ -102,6 +102,8 @@ class Lexicon:
         self._lists = _read_lists(self.lines("cues.txt"))
         self.introductions = phrases(self._lists.pop("introduction", ()))
         """What leads up to a name: "my name is"."""
+        self.shares = phrases(self._lists.pop("share", ()))
+        """What makes a number a part of some group: "of my"."""
         self.endings = self._lists.pop("ending", [])
         """What inflects a word and leaves it the same word."""
         self.type_names = {cue[2:]: self._lists.pop(cue, []) for cue in _TYPE_NAMES}

@@ -126,6 +126,8 @@ def _is_count(candidate: Candidate, scene: Scene) -> bool:
     mention, name, score = candidate[:3]
     start, end = mention.span
     slots, tags = scene.slots, scene.tags
+    if score < PLACED and _is_share(candidate, scene):
+        return False
     if mention.grade is Grade.WEAK:
         return _is_one(candidate, scene)
     if candidate.cover.end > end or score >= PLACED:
@@ -146,6 +148,13 @@ def _is_count(candidate: Candidate, scene: Scene) -> bool:
         return is_likely and slots.of_type["number"] == [name] and not is_address
     is_followed = end < scene.clause.end and not scene.at(end)  # "three large"
     return is_followed or score >= HINTED or not scene.is_unknown(start - 1)
+
+
+def _is_share(candidate: Candidate, scene: Scene) -> bool:
+    """Whether it counts a part of something else: "two of my friends", "a couple of my aunts"."""
+    end = candidate.mention.span.end
+    found = scene.slots.lexicon.shares.find(scene.words[end - 1 : end + 2])
+    return any(span.start < 2 and scene.is_unknown(end - 1 + span.end) for span, _ in found)
 
 
 def _may_be_misspelt_hour(candidate: Candidate, scene: Scene) -> bool:

@@ -37,6 +37,7 @@ class Signal(NamedTuple):
     span: Span
 
 
+_LONGEST_SUBJECT = 6
 _QUALMS = any_of("contrast", "alternative", "hedge", "unsure", "cancel", "exclusion", "fallback")
 _DENIALS = any_of("no", "negation", "refusal", "later")
 _RETRACTIONS = any_of("correction", "hesitation")
@@ -161,10 +162,16 @@ class _Statement:
             return (
                 Kind.OKAY if self.unknown and "speech" in self.cues.at(span.start - 1) else Kind.YES
             )
+        if any(
+            "only" in self.cues.of[at] and "determiner" in self.cues.at(at + 1)
+            for at in range(max(self.clause.start, span.start - _LONGEST_SUBJECT), span.start)
+        ):
+            return Kind.QUALM  # "only the size is right"
         # "Accept the call" and "cool down" have an object, and "to confirm" is no consent either.
         following = self.cues.at(span.end)
         is_article = "determiner" in following and "pronoun" not in following
-        has_object = self.unknown and (span.end == self.first_unknown or is_article)
+        is_noun = span.end == self.first_unknown and self._own_words() is not Kind.GO_ON
+        has_object = self.unknown and (is_noun or is_article)
         if has_object or "okay" in own or "to" in self.cues.at(span.start - 1):
             return Kind.OKAY
         return Kind.YES if "consent" in own else Kind.CONTENT if "content" in own else Kind.PRAISE

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ovos_context_plugin.forms.form import Form, Step
 from ovos_context_plugin.language.lexicon import lexicon
+from ovos_context_plugin.language.syntax import expand
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.reading.acts import read_act
 from ovos_context_plugin.reading.reply import Act
@@ -48,6 +49,17 @@ def test_a_refusal_anywhere_runs_no_yes(lang, data, joint):
     around = st.lists(st.sampled_from(agreeing + others), max_size=3)
     parts = [*data.draw(around), data.draw(st.sampled_from(refusing)), *data.draw(around)]
     assert Act.AGREED not in acts(joint.join(parts), lang)
+
+
+@pytest.mark.parametrize("lang", WAYS)
+def test_no_phrase_is_listed_both_to_agree_and_to_refuse(lang):
+    listed = [
+        Sentence(each).words for line in lexicon(lang).lines("cues.txt") for each in expand(line)
+    ]
+    cues = {words: lexicon(lang).cues_of(words) for words in listed}
+    agreeing = {words for words in cues if cues[words] & {"yes", "consent", "okay", "approval"}}
+    assert len(agreeing) > 30
+    assert not {words for words in agreeing if cues[words] & {"no", "refusal", "later"}}
 
 
 @pytest.mark.parametrize("lang", WAYS)
