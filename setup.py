@@ -39,12 +39,12 @@ setup(
     },
     entry_points={
         "opm.pipeline": [
-            f"ovos-context-pipeline-plugin = {PACKAGE}.bridge.pipeline:ContextPipeline"
+            f"ovos-context-pipeline-plugin = {PACKAGE}.plugin.pipeline:ContextPipeline"
         ],
-        "pytest11": [f"{PACKAGE}.harness.fixture = {PACKAGE}.harness.fixture"],
+        "pytest11": [f"{PACKAGE}.tools.harness.fixture = {PACKAGE}.tools.harness.fixture"],
         "opm.agents.memory": [
-            f"ovos-context-memory-plugin = {PACKAGE}.outward.persona:ContextMemory"
+            f"ovos-context-memory-plugin = {PACKAGE}.plugin.persona:ContextMemory"
         ],
-        "console_scripts": [f"ovos-context = {PACKAGE}.cli.main:main"],
+        "console_scripts": [f"ovos-context = {PACKAGE}.tools.cli.main:main"],
     },
 )

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ovos_context_plugin.harness.scratch import use_scratch
+from ovos_context_plugin.tools.harness.scratch import use_scratch
 
 _SCRATCH = TemporaryDirectory(ignore_cleanup_errors=True)
 SCRATCH = Path(_SCRATCH.name)

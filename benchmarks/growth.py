@@ -3,7 +3,6 @@
 from datetime import datetime
 from functools import partial
 
-from ovos_context_plugin.harness.script import parse_script
 from ovos_context_plugin.language.syntax import synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.matching.catalog import Catalog
@@ -11,6 +10,7 @@ from ovos_context_plugin.matching.declaration import intent_from
 from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Focus
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
+from ovos_context_plugin.tools.harness.script import parse_script
 
 from .measure import medians, report, timed
 

@@ -13,10 +13,10 @@ from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
 
-from ovos_context_plugin.bridge.pipeline import ContextPipeline
 from ovos_context_plugin.context.entry import Entry
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.matching.declaration import intent_from
+from ovos_context_plugin.plugin.pipeline import ContextPipeline
 from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.listing import listing_of
 from ovos_context_plugin.reading.reply import Focus

@@ -14,7 +14,7 @@ from tempfile import mkdtemp
 from benchmarks import SCRATCH
 from benchmarks.measure import resident_mb, timed
 from ovos_context_plugin import PLUGIN_ID, Slot
-from ovos_context_plugin.harness.assistant import PIPELINE, Assistant
+from ovos_context_plugin.tools.harness.assistant import PIPELINE, Assistant
 from tests.support import Blank, write_files
 
 STAGES = [each for each in PIPELINE if PLUGIN_ID in each]

@@ -9,11 +9,11 @@ from statistics import median
 from ovos_bus_client.message import Message
 from ovos_utils.fakebus import FakeBus
 
-from ovos_context_plugin.bridge import stack
-from ovos_context_plugin.bridge.pipeline import ContextPipeline
 from ovos_context_plugin.context.entry import Entry
 from ovos_context_plugin.context.writes import Write
-from ovos_context_plugin.harness.assistant import Assistant
+from ovos_context_plugin.ovos import stack
+from ovos_context_plugin.plugin.pipeline import ContextPipeline
+from ovos_context_plugin.tools.harness.assistant import Assistant
 from tests.support import ROOT, Blank
 
 from .measure import medians, report, resident_mb, timed
@@ -37,7 +37,7 @@ def load(name):
     return OVOSPipelineFactory.load_plugin(f"ovos-{name}-pipeline-plugin", bus=bus)
 
 bus, kept = FakeBus(), []
-importing = cost(lambda: __import__("ovos_context_plugin.bridge.pipeline"))
+importing = cost(lambda: __import__("ovos_context_plugin.plugin.pipeline"))
 kept.append(IntentService(bus, preload_pipelines=False))
 kept += map(load, ["stop", "converse", "fallback", "adapt", "padatious"])
 seconds, megabytes = map(sum, zip(importing, cost(lambda: load("context"))))

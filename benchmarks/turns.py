@@ -7,8 +7,8 @@ from functools import partial
 from tempfile import mkdtemp
 
 from ovos_context_plugin import PLUGIN_ID
-from ovos_context_plugin.bridge.stack import HAS_SPEC, UTTERANCE
-from ovos_context_plugin.harness.assistant import PIPELINE, Assistant
+from ovos_context_plugin.ovos.stack import HAS_SPEC, UTTERANCE
+from ovos_context_plugin.tools.harness.assistant import PIPELINE, Assistant
 from tests.bus.rig import Rig
 from tests.support import EXAMPLES
 

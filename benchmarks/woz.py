@@ -12,19 +12,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ovos_context_plugin.forms.form import Form, Rules, Step, advance
-from ovos_context_plugin.harness.scratch import use_scratch
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.paths import bundled
 from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Act
 from ovos_context_plugin.reading.slots import ANY
+from ovos_context_plugin.tools.harness.scratch import use_scratch
 
 SLOT_NAMES = {"food": "food", "area": "area", "price range": "price"}
 
 
 def restaurant_slots():
     """The slots as the plugin holds them once the skill has loaded."""
-    from ovos_context_plugin.harness.assistant import Assistant  # noqa: PLC0415
+    from ovos_context_plugin.tools.harness.assistant import Assistant  # noqa: PLC0415
 
     with Assistant() as assistant:
         assistant.load(bundled("skills_examples") / "restaurant")

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .forms.form import Reject
-    from .outward.errors import ServiceError
-    from .outward.frames import Frame
-    from .outward.webhooks import Webhook
+    from .llm.frames import Frame
+    from .memory.storage.base import StorageError
     from .skill.decorators import adds_context, intent_handler, removes_context
     from .skill.mixin import ContextMixin
     from .skill.slot import Slot
-    from .storage.base import StorageError
+    from .transport import ServiceError
+    from .webhooks.declaring import Webhook
 
 __all__ = [
     "ContextMixin",
@@ -31,12 +31,12 @@ PLUGIN_ID = "ovos-context-pipeline-plugin"
 # Loaded on first use: OVOS fixes its paths at import, and the command line sets them first.
 _HOMES = {
     "ContextMixin": ".skill.mixin",
-    "Frame": ".outward.frames",
+    "Frame": ".llm.frames",
     "Reject": ".forms.form",
-    "ServiceError": ".outward.errors",
+    "ServiceError": ".transport",
     "Slot": ".skill.slot",
-    "StorageError": ".storage.base",
-    "Webhook": ".outward.webhooks",
+    "StorageError": ".memory.storage.base",
+    "Webhook": ".webhooks.declaring",
     "adds_context": ".skill.decorators",
     "intent_handler": ".skill.decorators",
     "removes_context": ".skill.decorators",

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ovos_context_plugin.harness.scratch import use_scratch
+from ovos_context_plugin.tools.harness.scratch import use_scratch
 from tests.shortcuts import take_shortcuts
 
 pytest_plugins = ["tests.installing"]
@@ -49,7 +49,7 @@ def pytest_configure(config):
 def make_assistant(monkeypatch, tmp_path_factory):
     # Or a turn that one test leaves open would look like a crash to the next.
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-    from ovos_context_plugin.harness.assistant import Assistant  # noqa: PLC0415
+    from ovos_context_plugin.tools.harness.assistant import Assistant  # noqa: PLC0415
 
     made = []
 
@@ -98,7 +98,7 @@ def pass_time(monkeypatch):
 @pytest.fixture
 def today(ovos, pass_time):
     """The conversation's date, with the clock at noon so that midnight cannot fall in a test."""
-    from ovos_context_plugin.bridge.stack import local_now  # noqa: PLC0415
+    from ovos_context_plugin.ovos.stack import local_now  # noqa: PLC0415
     from tests.support import here  # noqa: PLC0415
 
     now = local_now(here(ovos))

@@ -8,7 +8,7 @@ from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 
 from ovos_context_plugin import ContextMixin
-from ovos_context_plugin.bridge.stack import HAS_SPEC
+from ovos_context_plugin.ovos.stack import HAS_SPEC
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "skills_examples"

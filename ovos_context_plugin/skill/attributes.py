@@ -6,13 +6,13 @@ from typing import Any
 
 from ovos_bus_client.message import Message
 
-from ..bridge import stack
-from ..bridge.settings import Settings
-from ..bridge.stores import Stores
 from ..context.gates import LiveContext
 from ..memory.references import reference, target
-from ..storage.base import Owner
-from ..storage.limits import to_json
+from ..memory.storage.base import Owner
+from ..memory.storage.limits import to_json
+from ..ovos import stack
+from ..ovos.settings import Settings
+from ..plugin.stores import Stores
 from .context import ContextMethods
 from .faults import blaming
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ovos_bus_client.message import Message, dig_for_message
 from ovos_utils.events import get_handler_name
 
-from ..bridge import stack, topics
+from ..ovos import stack, topics
 
 if TYPE_CHECKING:
     from ovos_workshop.skills import OVOSSkill

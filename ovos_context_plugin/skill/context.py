@@ -5,11 +5,11 @@ from typing import Any
 
 from ovos_bus_client.message import Message
 
-from ..bridge import stack, topics, views
 from ..context.changes import Change
 from ..context.entry import Entry
 from ..context.gates import LiveContext
 from ..context.keys import Scope, legacy_key, name_of, stored_key
+from ..ovos import stack, topics, views
 from .binding import ConversationBinding
 from .faults import blaming
 from .link import Link

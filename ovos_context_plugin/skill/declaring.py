@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..bridge import stack
 from ..matching.declaration import intent_from, texts
+from ..ovos import stack
 from ..reading.slots import trailing_slots
 from .decorators import IntentRules
 from .resources import Resources

@@ -8,8 +8,8 @@ from typing import Any
 
 from ovos_workshop.intents import Intent
 
-from ..bridge import stack
 from ..matching.keywords import Vocabulary
+from ..ovos import stack
 from .decorators import IntentRules
 
 

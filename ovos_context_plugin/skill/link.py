@@ -14,12 +14,12 @@ from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from .. import PLUGIN_ID
-from ..bridge import stack, topics
-from ..bridge.lease import Lease
-from ..bridge.tap import CONNECTED, one_per_bus, tap_on
 from ..context.conversation import Conversations
 from ..context.entry import Entry
 from ..context.writes import Write
+from ..ovos import stack, topics
+from ..ovos.tap import CONNECTED, one_per_bus, tap_on
+from ..plugin.lease import Lease
 
 ANSWER_SECONDS = 5.0
 _HELLO_SECONDS = 1.0

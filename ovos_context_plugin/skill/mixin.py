@@ -7,9 +7,9 @@ from typing import Any
 from ovos_bus_client.message import Message
 from ovos_workshop.skills import OVOSSkill
 
-from ..bridge import stack, topics
-from ..bridge.settings import Settings
-from ..bridge.tap import tap_on
+from ..ovos import stack, topics
+from ..ovos.settings import Settings
+from ..ovos.tap import tap_on
 from .engines import Engines
 from .faults import blaming
 from .intents import IntentMethods

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 from ovos_bus_client.message import Message
 
-from ..bridge import stack, topics
+from ..ovos import stack, topics
 from .attributes import AttributeMethods
 from .binding import serving
 from .faults import blaming
 
 if TYPE_CHECKING:
-    from ..outward.frames import Frame
-    from ..outward.webhooks import Webhook
+    from ..llm.frames import Frame
+    from ..webhooks.declaring import Webhook
 
 
 class OutwardMethods(AttributeMethods):
@@ -24,7 +24,7 @@ class OutwardMethods(AttributeMethods):
         message: Message | None = None,
     ) -> str:
         """The model's answer, ready to speak. Raises ``ServiceError`` if there is none."""
-        from ..outward.llm import Question  # noqa: PLC0415
+        from ..llm.asking import Question  # noqa: PLC0415
 
         with blaming(self.skill_id):
             stores = self._stores(message)
@@ -35,7 +35,7 @@ class OutwardMethods(AttributeMethods):
 
     def call_webhook(self, webhook: "Webhook", *, message: Message | None = None) -> Any:
         """The reply's JSON or text, or None if it has none. Raises ``ServiceError`` on failure."""
-        from ..outward.webhook_call import call  # noqa: PLC0415
+        from ..webhooks.calling import call  # noqa: PLC0415
 
         with blaming(self.skill_id):
             stores = self._stores(message)

@@ -7,12 +7,12 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
-from ..bridge import topics
 from ..context.keys import name_of
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from
 from ..matching.intent import plain_name
 from ..matching.keywords import Vocabulary
+from ..ovos import topics
 from ..reading.listing import listing_of
 from .declaring import declare, listed_values
 from .decorators import IntentRules

@@ -9,8 +9,8 @@ from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..forms.form import Form
+from ..memory.storage.base import StorageError
 from ..reading.slots import ANY, TEXTS, Slots, as_json
-from ..storage.base import StorageError
 from .slot import Slot
 
 _REVIVE: dict[str | None, Any] = {

@@ -10,8 +10,6 @@ from typing import Any
 from ovos_bus_client.message import Message
 from ovos_utils.events import get_handler_name
 
-from ..bridge import stack, topics
-from ..bridge.tracing import with_sources
 from ..context.entry import Entry
 from ..context.keys import name_of
 from ..forms.form import Form, Rules, Step, advance
@@ -19,6 +17,8 @@ from ..forms.state import FORM, LAST, decode, decode_reply, encode, state_key
 from ..matching.catalog import Catalog
 from ..matching.intent import Intent, plain_name
 from ..memory.conditions import intent_store
+from ..ovos import stack, topics
+from ..plugin.tracing import with_sources
 from ..reading.reply import Reply
 from .arrival import Arrival, Filled
 from .binding import serving

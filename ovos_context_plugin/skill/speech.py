@@ -8,8 +8,8 @@ from typing import Any
 from ovos_bus_client.message import Message
 from ovos_utils.dialog import MustacheDialogRenderer
 
-from ..bridge import stack
 from ..memory.references import REFERENCE, STORES, Scope, render
+from ..ovos import stack
 from ..reading.slots import as_json
 from .attributes import AttributeMethods
 from .binding import current_message

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import websocket
 
-from ovos_context_plugin.bridge import topics
+from ovos_context_plugin.ovos import topics
 from tests.bus.rig import PATIENCE, Rig, until
 from tests.support import EXAMPLES
 

@@ -16,7 +16,7 @@ from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
 
-from ovos_context_plugin.bridge import stack
+from ovos_context_plugin.ovos import stack
 from tests import forking
 from tests.bus.rig import BIN, PATIENCE, Rig, until
 from tests.ports import reserved_port

@@ -13,10 +13,10 @@ from threading import Thread
 import websocket
 from ovos_bus_client.session import Session
 
-from ovos_context_plugin.bridge import stack
-from ovos_context_plugin.bridge.tap import acknowledge
-from ovos_context_plugin.harness.assistant import PIPELINE
-from ovos_context_plugin.harness.scratch import scratch_environment
+from ovos_context_plugin.ovos import stack
+from ovos_context_plugin.ovos.tap import acknowledge
+from ovos_context_plugin.tools.harness.assistant import PIPELINE
+from ovos_context_plugin.tools.harness.scratch import scratch_environment
 from tests.forking import Fork
 from tests.ports import reserved_port
 from tests.support import ROOT

@@ -8,9 +8,9 @@ from threading import Event, Lock
 from ovos_bus_client import Message, MessageBusClient
 from ovos_core.intent_services.service import IntentService
 
-from ovos_context_plugin.bridge.stack import HAS_SPEC
-from ovos_context_plugin.harness.skills import SkillFolder
+from ovos_context_plugin.ovos.stack import HAS_SPEC
 from ovos_context_plugin.skill import link
+from ovos_context_plugin.tools.harness.skills import SkillFolder
 
 
 def lock_duplicate_filters():

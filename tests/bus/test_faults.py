@@ -2,7 +2,7 @@
 
 import pytest
 
-from ovos_context_plugin.bridge import stack, topics
+from ovos_context_plugin.ovos import stack, topics
 from tests.bus.faults import SKILLS, FaultyRig
 from tests.support import alpha_only
 

@@ -5,10 +5,10 @@ import pytest
 pytest.importorskip("hivemind_core")
 
 from ovos_context_plugin import PLUGIN_ID
-from ovos_context_plugin.bridge.stack import HAS_SPEC
+from ovos_context_plugin.ovos.stack import HAS_SPEC
 from tests.bus.hive import Hub, Satellite
 from tests.bus.rig import PATIENCE, until
-from tests.storage.redis_server import RedisServer
+from tests.memory.storage.redis_server import RedisServer
 from tests.support import EXAMPLES, alpha_only, stable_only
 
 MILK, HONEY = "Coming up. Do you take milk?", "And a spoon of honey?"

@@ -2,7 +2,7 @@ from contextlib import closing
 
 from ovos_context_plugin import PLUGIN_ID
 from tests.bus.rig import Rig
-from tests.outward.server import Server
+from tests.server import Server
 from tests.support import EXAMPLES
 
 

@@ -1,0 +1,1 @@
+"""Language models and moderation, through OpenAI-compatible servers. Imported on first use."""

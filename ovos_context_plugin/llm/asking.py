@@ -1,0 +1,107 @@
+"""Put one question to a language model, within a frame."""
+
+import re
+import time
+from dataclasses import asdict
+from datetime import datetime, timezone
+from typing import Any
+
+from ..memory.storage.base import Line
+from ..memory.storage.limits import MAX_LINE_LENGTH
+from ..plugin.stores import Stores
+from ..transport import Reply, ServiceError
+from . import clock, instructions
+from .frames import frame_for
+from .messages import Said, before_turn, exchanges
+from .service import Service
+
+_SECONDS = 60
+_MARK = re.compile(r" ?\[evidence:((?:[^\[\]]|\[[^\[\]]*\])*)\]", re.IGNORECASE)
+
+
+class Question:
+    def __init__(self, prompt: str, within: object, now: str | None, stores: Stores) -> None:
+        if not isinstance(prompt, str):
+            raise TypeError(f"a prompt must be text, not {type(prompt).__name__}")
+        if not prompt.strip():
+            raise ValueError("a prompt must not be empty")
+        self._prompt, self._stores = prompt, stores
+        self._frame = frame_for(within, stores.settings.section.get("frames"))
+        self._log = f"frame:{self._frame.name}"
+        zone_name = self._frame.now if now is None else now
+        self._zone = None if zone_name is None else clock.zone_named(zone_name)
+        self._instant = datetime.fromtimestamp(int(time.time()), timezone.utc)
+        self._service = Service.named("llm", stores.settings.section, _SECONDS)
+
+    def audit(self) -> dict[str, Any]:
+        """How the model is asked, without anything that was said."""
+        return {
+            "frame": asdict(self._frame),
+            "model": self._service.model,
+            "captured_utc": self._instant.isoformat(),
+            "zone": self._zone and self._zone.key,
+            "tzdb_version": clock.database_version(),
+        }
+
+    def ask(self, lang: str) -> str:
+        moment = self._instant.astimezone(self._zone) if self._zone else None
+        chat = [
+            ("system", instructions.system_prompt(self._frame, lang, moment)),
+            *exchanges(self._recall(), self._service.memory_chars),
+            ("user", self._prompt),
+        ]
+        answer = self._answer(chat, time.monotonic() + self._service.timeout)
+        self._remember(answer)
+        return _spoken(answer)
+
+    def _answer(self, chat: list[Said], deadline: float) -> str:
+        answer = self._complete(chat, deadline)
+        if self._frame.cite_sources and not _cites(answer):
+            again = [*chat, ("assistant", answer), ("user", instructions.CITE_AGAIN)]
+            answer = self._complete(again, deadline)
+            if not _cites(answer):
+                raise ServiceError("the model was asked twice, and named no source")
+        return answer
+
+    def _complete(self, chat: list[Said], deadline: float) -> str:
+        messages = [{"role": role, "content": text} for role, text in chat]
+        payload = {"messages": messages, **instructions.parameters(self._frame)}
+        return _answer_in(self._service.post("/chat/completions", payload, deadline))
+
+    def _recall(self) -> list[Said]:
+        stores = self._stores
+        if self._frame.memory == "session":
+            return list(before_turn(stores.recalled["lines"], self._prompt))
+        if self._frame.memory == "persistent":
+            lines = stores.settings.storage.lines(stores.owner, self._log)
+            return [(line.role, line.text) for line in lines]
+        return []
+
+    def _remember(self, answer: str) -> None:
+        if self._frame.memory == "persistent" and not self._stores.is_forgotten():
+            said = ("user", self._prompt), ("assistant", answer)
+            lines = [Line(role, text[:MAX_LINE_LENGTH], time.time()) for role, text in said]
+            self._stores.settings.storage.append(self._stores.owner, self._log, lines)
+
+
+def _answer_in(reply: Reply) -> str:
+    try:
+        choice = reply.json()["choices"][0]
+        ending, answer = choice.get("finish_reason"), choice["message"]["content"] or ""
+        answer.encode()  # only text has this, and it refuses half a surrogate pair
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise reply.error("a reply that is not a chat completion") from None
+    if ending in ("length", "content_filter"):
+        cause = "a limit on tokens" if ending == "length" else "its content filter"
+        raise reply.error(f"an answer that was cut off by {cause}")
+    if not _spoken(answer):
+        raise reply.error("an empty answer")
+    return answer
+
+
+def _cites(answer: str) -> bool:
+    return any(re.search(r"\w", source) for source in _MARK.findall(answer))
+
+
+def _spoken(answer: str) -> str:
+    return _MARK.sub("", answer).strip()

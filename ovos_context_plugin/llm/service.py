@@ -1,0 +1,51 @@
+"""An OpenAI-compatible server that the owner named in the settings."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from .. import PLUGIN_ID
+from ..transport import Reply, ServiceError, check_timeout, origin_of, prepare, send
+from .messages import MEMORY_CHARS, check_budget
+
+
+@dataclass(frozen=True, repr=False)
+class Service:
+    url: str
+    timeout: float
+    model: str | None = None
+    key: str | None = None
+    memory_chars: int = MEMORY_CHARS
+
+    def __post_init__(self) -> None:
+        prepare("POST", origin_of(self.url))
+        check_timeout(self.timeout)
+        check_budget(self.memory_chars)
+        if not isinstance(self.model, str | None):
+            raise TypeError("model must be text")
+        key = self.key or ""
+        if not (isinstance(key, str) and key.isascii() and key.isprintable()):
+            raise ValueError("key must be one line of ASCII text")
+
+    @classmethod
+    def named(cls, name: str, section: Mapping[str, Any], timeout: float) -> "Service":
+        """A bad setting is the owner's fault, so a skill meets it as it would an outage."""
+        setting, known = section.get(name), [each.name for each in fields(cls)]
+        try:
+            if not isinstance(setting, Mapping) or "url" not in setting:
+                raise ValueError("it must be an object with a url")
+            if not set(setting) <= set(known):
+                raise ValueError(f"it takes only {', '.join(known)}")
+            return cls(**{"timeout": timeout, **setting})
+        except (TypeError, ValueError) as error:
+            raise ServiceError(f"cannot use the setting {name!r} of {PLUGIN_ID}: {error}") from None
+
+    def post(self, path: str, payload: Mapping[str, Any], deadline: float) -> Reply:
+        base, mark, query = self.url.partition("?")
+        url = base.rstrip("/").removesuffix(path) + path + mark + query
+        headers = {"Content-Type": "application/json"}
+        if self.key:
+            headers["Authorization"] = f"Bearer {self.key}"
+        body = {"model": self.model, **payload} if self.model else payload
+        return send(prepare("POST", url, headers, json.dumps(body).encode()), deadline)

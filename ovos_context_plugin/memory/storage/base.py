@@ -1,0 +1,190 @@
+"""The storage interface. It checks and encodes, so that a back end only keeps text."""
+
+import json
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, TypeVar
+from urllib.parse import quote, unquote
+
+from ...context.entry import check_number
+from .limits import (
+    MAX_LINE_LENGTH,
+    MAX_LINES,
+    MAX_NAME_LENGTH,
+    MAX_VALUES,
+    check_text,
+    checked_name,
+    to_json,
+)
+
+FORMAT = 1
+KINDS = ("session", "user")
+ROLES = ("user", "assistant")
+
+_T = TypeVar("_T")
+
+
+class StorageError(RuntimeError):
+    """The store cannot be used. The message names the place and the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """Whose memory it is."""
+
+    name: str
+    kind: str = "session"
+    tenant: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    """One thing that was said. Times are Unix seconds."""
+
+    role: str
+    text: str
+    at: float
+    expires_at: float | None = None
+
+    def has_expired(self, now: float) -> bool:
+        return self.expires_at is not None and self.expires_at <= now
+
+
+class Storage(ABC):
+    """Each owner's named values and logs. Safe to share between threads and processes."""
+
+    def __init__(self, place: str) -> None:
+        self._place = place
+
+    def get(self, owner: Owner, name: str) -> Any:
+        """The value, or None if it is unset."""
+        text = self._get(_owner_key(owner), checked_name(name))
+        return None if text is None else self._parse(json.loads, text)
+
+    def set(self, owner: Owner, name: str, value: Any) -> None:
+        """Store a JSON value. None removes it."""
+        key, name = _owner_key(owner), checked_name(name)
+        if value is None:
+            self._remove(key, name)
+        elif not self._put(key, name, to_json(value)):
+            raise ValueError(f"{name!r} would be over the limit of {MAX_VALUES:,} values an owner")
+
+    def values(self, owner: Owner) -> dict[str, Any]:
+        texts = self._values(_owner_key(owner))
+        return {name: self._parse(json.loads, texts[name]) for name in sorted(texts)}
+
+    def append(self, owner: Owner, log: str, lines: Sequence[Line]) -> None:
+        """Add all of `lines` or none. A full log drops its oldest."""
+        key, log = _owner_key(owner), checked_name(log)
+        if texts := [_line_text(line) for line in lines]:
+            self._append(key, log, texts[-MAX_LINES:])
+
+    def lines(self, owner: Owner, log: str) -> list[Line]:
+        """The lines that have not expired, oldest first."""
+        texts, now = self._lines(_owner_key(owner), checked_name(log)), time.time()
+        lines = (self._parse(_read_line, text) for text in texts)
+        return [line for line in lines if not line.has_expired(now)]
+
+    def logs(self, owner: Owner) -> list[str]:
+        """The names of the logs that have a line to show."""
+        return sorted(log for log in self._logs(_owner_key(owner)) if self.lines(owner, log))
+
+    def purge(self) -> None:
+        """Delete every owner's expired lines."""
+        now = time.time()
+        for key in self._owners():
+            for log in self._logs(key):
+                texts = self._lines(key, log)
+                expired = [text for text in texts if self._parse(_read_line, text).has_expired(now)]
+                if expired:
+                    self._drop(key, log, expired)
+
+    def erase(self, owner: Owner) -> None:
+        """Delete all that is kept for `owner`."""
+        self._erase(_owner_key(owner))
+
+    def owners(self) -> list[Owner]:
+        """Everyone for whom anything is kept, if only lines that await a purge."""
+        return [self._parse(_read_owner, key) for key in sorted(self._owners())]
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let go of any connection. A later call opens a new one."""
+
+    def _error(self, cause: object) -> StorageError:
+        return StorageError(f"cannot use the memory at {self._place}: {cause}")
+
+    def _format_error(self, found: object) -> StorageError:
+        return self._error(f"it has format {found}, and this version reads only format {FORMAT}")
+
+    def _parse(self, read: Callable[[str], _T], text: str) -> _T:
+        try:
+            return read(text)
+        except (TypeError, ValueError):
+            raise self._error("a record is corrupt") from None
+
+    # What a back end provides. Each write is atomic, and `owner` is an owner's key.
+
+    @abstractmethod
+    def _get(self, owner: str, name: str) -> str | None: ...
+
+    @abstractmethod
+    def _put(self, owner: str, name: str, text: str) -> bool:
+        """Store `text`, or return False if that would make more than MAX_VALUES."""
+
+    @abstractmethod
+    def _remove(self, owner: str, name: str) -> None: ...
+
+    @abstractmethod
+    def _values(self, owner: str) -> dict[str, str]: ...
+
+    @abstractmethod
+    def _append(self, owner: str, log: str, texts: list[str]) -> None:
+        """Add `texts`, and keep the last MAX_LINES."""
+
+    @abstractmethod
+    def _lines(self, owner: str, log: str) -> list[str]: ...
+
+    @abstractmethod
+    def _drop(self, owner: str, log: str, texts: list[str]) -> None:
+        """Delete the lines that equal one of `texts`."""
+
+    @abstractmethod
+    def _logs(self, owner: str) -> list[str]: ...
+
+    @abstractmethod
+    def _erase(self, owner: str) -> None: ...
+
+    @abstractmethod
+    def _owners(self) -> list[str]: ...
+
+
+def _owner_key(owner: Owner) -> str:
+    """``tenant:kind:name``, percent-encoded so that no two owners share a key."""
+    if owner.kind not in KINDS:
+        raise ValueError(f"an owner's kind must be one of {KINDS}, not {owner.kind!r:.40}")
+    check_text("an owner's name", owner.name, MAX_NAME_LENGTH)
+    check_text("a tenant", owner.tenant, MAX_NAME_LENGTH)
+    parts = owner.tenant, owner.kind, owner.name
+    return ":".join(quote(part, safe="", errors="surrogatepass") for part in parts)
+
+
+def _read_owner(key: str) -> Owner:
+    tenant, kind, name = (unquote(part, errors="surrogatepass") for part in key.split(":"))
+    return Owner(name, kind, tenant)
+
+
+def _line_text(line: Line) -> str:
+    if line.role not in ROLES:
+        raise ValueError(f"a line's role must be one of {ROLES}, not {line.role!r:.40}")
+    check_text("a line", line.text, MAX_LINE_LENGTH)
+    check_number("at", line.at)
+    if line.expires_at is not None:
+        check_number("expires_at", line.expires_at)
+    return to_json(asdict(line))
+
+
+def _read_line(text: str) -> Line:
+    return Line(**json.loads(text))

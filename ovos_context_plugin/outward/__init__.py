@@ -1,1 +1,0 @@
-"""Everything that talks to another server. Nothing imports this until it is used."""

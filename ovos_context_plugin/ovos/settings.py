@@ -1,0 +1,65 @@
+"""The plugin's own section of ``mycroft.conf``."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ovos_config import Configuration
+from ovos_config.locations import get_xdg_data_save_path
+
+from .. import PLUGIN_ID
+from ..memory.storage.base import Storage
+
+_TRANSCRIPT_DAYS = 30
+_TIMEOUT_MINUTES = 2
+_NUMBER = (int, float), "a number"
+_SWITCH = (bool,), "true or false"
+_OBJECT = (dict,), "an object"
+_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
+    "global": _OBJECT,
+    "trust_identity": _SWITCH,
+    "transcripts": _SWITCH,
+    "transcript_days": _NUMBER,
+    "storage": ((str,), "a URL"),
+    "llm": _OBJECT,
+    "moderation": _OBJECT,
+    "frames": ((dict, str), "an object or text"),
+}
+
+
+class Settings:
+    """As they stand when this is made. A malformed one is a fault, and takes its safe default."""
+
+    def __init__(self, section: Mapping[str, Any] | None = None) -> None:
+        config = Configuration()
+        self.section = {**(config.get("intents", {}).get(PLUGIN_ID) or {}), **(section or {})}
+        self.faults: list[str] = []
+        given = {name: value for name, value in self.section.items() if value is not None}
+        sound = {name: value for name, value in given.items() if self._is_sound(name, value)}
+        self.constants: Mapping[str, Any] = sound.get("global", {})
+        self.trusts_identity: bool = sound.get("trust_identity", False)
+        days = max(sound.get("transcript_days", _TRANSCRIPT_DAYS), 0)
+        self.transcript_days: float = days if sound.get("transcripts") else 0
+        """How long transcripts are kept; 0 when they are off."""
+        self.lifetime = _TIMEOUT_MINUTES * 60.0
+        """OVOS's ``context.timeout``, in seconds."""
+        try:
+            self.lifetime = float(config.get("context", {}).get("timeout", _TIMEOUT_MINUTES)) * 60
+        except (TypeError, ValueError):
+            self.faults.append("context.timeout must be a number of minutes")
+
+    @cached_property
+    def storage(self) -> Storage:
+        from ..memory.storage.opening import open_storage  # noqa: PLC0415 - most turns need none
+
+        return open_storage(self.section.get("storage"), Path(get_xdg_data_save_path(), "context"))
+
+    def _is_sound(self, name: str, value: object) -> bool:
+        if name not in _KINDS:
+            self.faults.append(f"{PLUGIN_ID} has no setting {name!r:.60}")
+        elif not isinstance(value, _KINDS[name][0]):
+            self.faults.append(f"the setting {name!r} must be {_KINDS[name][1]}")
+        else:
+            return True
+        return False

@@ -1,0 +1,1 @@
+"""The pipeline plugin that ovos-core loads, and the turns that it follows."""

@@ -1,0 +1,60 @@
+"""The last word on a match: the session's blacklists, and the intent's conditions."""
+
+from collections.abc import Mapping
+from concurrent.futures import wait
+from typing import Any
+
+from ovos_bus_client.message import Message
+from ovos_utils.log import LOG
+
+from ..context.gates import LiveContext
+from ..forms.state import FORM
+from ..matching.intent import Verdict, plain_name
+from ..memory.storage.base import Owner
+from ..ovos import stack
+from ..ovos.settings import Settings
+from .recorder import Recorder
+
+_FLUSH_SECONDS = 5
+
+
+class Judge:
+    def __init__(
+        self, message: Message, context: LiveContext, settings: Settings, recorder: Recorder
+    ) -> None:
+        self._message, self._context = message, context
+        self._settings, self._recorder = settings, recorder
+
+    def why_barred(self, verdict: Verdict, lang: str) -> str | None:
+        session, intent = stack.carrier(self._message), verdict.intent
+        intents = map(plain_name, session.get("blacklisted_intents") or ())
+        if (
+            intent.skill_id in (session.get("blacklisted_skills") or ())
+            or plain_name(intent.name) in intents
+        ):
+            return "blacklisted in this session"
+        if intent.conditions is None:
+            return None
+        # A form has passed its conditions, but each answer is new to the moderator.
+        if FORM in (verdict.resumes or "") and not intent.conditions.reads("interpretation"):
+            return None
+        # Jinja is slow to import, and seldom needed.
+        from ..memory.conditions import intent_store  # noqa: PLC0415
+        from .stores import Stores  # noqa: PLC0415
+
+        facts = intent_store(verdict.slots, verdict.confidence)
+        stores = Stores(self._message, intent.skill_id, self._settings, self, facts)
+        to_be_asked = {slot.name for slot in intent.slots if slot.is_required} - {*verdict.slots}
+        reason = intent.conditions.why_unmet(stores.scope(lang), to_be_asked)
+        if reason and "cannot tell" in reason:
+            LOG.error(f"{intent.name} stays closed: {reason}")
+        return reason
+
+    def context(self, name: str) -> LiveContext:
+        return self._context
+
+    def recall(self, owner: Owner) -> Mapping[str, Any]:
+        return self._recorder.recall(stack.session_id(self._message), owner)
+
+    def flush(self) -> None:
+        wait([self._recorder.transcripts.flush()], _FLUSH_SECONDS)

@@ -1,0 +1,113 @@
+"""The named stores, as one request sees them. Each is read only when a reference names it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Protocol
+
+from ovos_bus_client.message import Message
+
+from ..caching import unlocked_property
+from ..context.gates import LiveContext
+from ..memory.references import Lookup, Scope
+from ..memory.storage.base import Owner
+from ..ovos import stack
+from ..ovos.settings import Settings
+from .identity import owner_of
+from .transcripts import LOG_NAME
+
+_SPEAKERS = {"user": "User", "assistant": "OVOS"}
+_POSITIONS = {
+    "current_conversation": "skill",
+    "current_scene": "form",
+    "current_turn": "question",
+    "current_intent": "intent",
+    "current_message_template": "dialog",
+}
+
+
+class Source(Protocol):
+    """What the plugin knows. A skill gets it over the bus."""
+
+    def context(self, name: str) -> LiveContext: ...
+    def recall(self, owner: Owner) -> Mapping[str, Any]: ...
+    def flush(self) -> None: ...
+
+
+class Stores:
+    def __init__(
+        self, message: Message, skill_id: str, settings: Settings, source: Source, intent: Lookup
+    ) -> None:
+        self.message, self.settings = message, settings
+        self._skill_id, self._source, self._intent = skill_id, source, intent
+
+    @unlocked_property
+    def owner(self) -> Owner:
+        return owner_of(self.message, self.settings.trusts_identity)
+
+    @property
+    def session(self) -> dict[str, Any]:
+        """The values of this one request. They live on its message, and are never sent."""
+        values: dict[str, Any] = vars(self.message).setdefault("ovos_context_session", {})
+        return values
+
+    @unlocked_property
+    def recalled(self) -> Mapping[str, Any]:
+        return self._source.recall(self.owner)
+
+    def is_forgotten(self) -> bool:
+        """Whether the user has asked to be forgotten since this turn began."""
+        return bool(self._source.recall(self.owner)["is_forgotten"])
+
+    def scope(self, lang: str, data: Mapping[str, Any] | None = None) -> Scope:
+        stores: dict[str, Callable[[str], Any]] = {
+            "user": lambda name: self.settings.storage.get(self.owner, name),
+            "session": self.session.get,
+            "global": self.settings.constants.get,
+            "context": self._context,
+            "conversation": self._conversation,
+            "history": self._history,
+            "message_history": self._message_history,
+            "interpretation": self._interpretation,
+            "_intent": self._intent,
+        }
+        return Scope(stores, lang, stack.local_now(self.message), data or {})
+
+    def _context(self, name: str) -> Any:
+        live = self._source.context(name)
+        if key := live.value_key(name, self._skill_id):
+            return live.entries[key].value
+        return True if live.offers(name, self._skill_id) else None
+
+    def _conversation(self, name: str) -> Any:
+        intent = next(reversed(self.recalled["intents"]), None)
+        position = {key: self.recalled[key] for key in ("form", "question", "dialog")}
+        position |= {"intent": intent, "skill": intent and intent.partition(":")[0]}
+        if name in _POSITIONS and (value := position[_POSITIONS[name]]):
+            return {"name": value}
+        return position.get(name)
+
+    def _history(self, name: str) -> Any:
+        lines = self.recalled["lines"]
+        return {
+            "transcript": _transcript(lines),
+            "intents": self.recalled["intents"],
+            "utterances": [text for _, text in lines],
+        }.get(name)
+
+    def _interpretation(self, name: str) -> Any:
+        if self.settings.section.get("moderation") is None:
+            return None
+        from ..llm.moderation import verdict_on  # noqa: PLC0415 - an optional feature
+
+        return verdict_on(self.message, self.settings.section).get(name)
+
+    def _message_history(self, name: str) -> str | None:
+        if name != "all" or not self.settings.transcript_days:
+            return None
+        self._source.flush()
+        lines = self.settings.storage.lines(self.owner, LOG_NAME)
+        return _transcript((line.role, line.text) for line in lines)
+
+
+def _transcript(lines: Iterable[tuple[str, str]]) -> str:
+    """One line for each thing said, so that no text can pose as another speaker's."""
+    return "\n".join(f"{_SPEAKERS[role]}: {' '.join(text.split())}" for role, text in lines)

@@ -1,0 +1,145 @@
+"""``ovos-context chat`` and ``ovos-context demo``."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from importlib import import_module
+from io import TextIOWrapper
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...paths import bundled
+from ..harness.report import summary, why
+from ..harness.script import SILENCE, language_in, seconds_in
+from .sandbox import SKILL_DIR, lang_option, sandbox
+from .terminal import plain, show, show_rows, show_speech
+
+if TYPE_CHECKING:
+    from ..harness.chat import Chat
+
+COMMANDS = """\
+/why           explain the last turn
+/context       list the live context
+/session NAME  speak from another room
+/lang TAG      speak another language
+/wait SECONDS  let time pass
+/save FILE     write this conversation as a test
+/quit          end, as Ctrl-D does"""
+
+
+@click.command(epilog=f"\b\n{COMMANDS}")
+@click.argument("skill_dirs", metavar="SKILL_DIR...", nargs=-1, required=True, type=SKILL_DIR)
+@lang_option
+def chat(skill_dirs: tuple[Path, ...], lang: str) -> None:
+    """Type to skills, and see what each turn did.
+
+    Needs no microphone, network or running assistant. Also reads from a pipe.
+    """
+    with sandbox(skill_dirs, lang) as assistant:
+        show("Type to the skills. /help lists the commands; Ctrl-D ends.", err=True)
+        _Console(assistant, is_detailed=True).run()
+
+
+@click.command()
+def demo() -> None:
+    """Type to the example skills."""
+    examples = sorted(each.parent for each in bundled("skills_examples").glob("*/__init__.py"))
+    with sandbox(examples, "en-US") as assistant:
+        tips = '"bring me some tea", "order a pizza" or "who is Ada Lovelace"'
+        show(f"Try {tips}. /why explains a turn; Ctrl-D ends.", err=True)
+        _Console(assistant, is_detailed=False).run()
+
+
+class _Console:
+    def __init__(self, assistant: "Chat", is_detailed: bool) -> None:
+        self._assistant, self._is_detailed = assistant, is_detailed
+        self._script = [] if assistant.lang == "en-US" else [f"Lang: {assistant.lang}"]
+        self._trace: dict[str, Any] = {}
+        self._commands: dict[str, Callable[[str], None]] = {
+            "why": lambda _: show_rows(why(self._trace) or ["  Nothing has been said yet."]),
+            "context": self._context,
+            "session": self._session,
+            "lang": self._lang,
+            "wait": self._wait,
+            "save": self._save,
+            "help": lambda _: show(COMMANDS),
+        }
+
+    def run(self) -> None:
+        self._assistant.get_ready()
+        for line in filter(None, _typed_lines()):
+            name, _, argument = line[1:].partition(" ")
+            try:
+                if not line.startswith("/"):
+                    self._say(line)
+                elif name.lower() in ("quit", "exit"):
+                    return
+                elif name.lower() in self._commands:
+                    self._commands[name.lower()](argument.strip())
+                else:
+                    raise ValueError(f"there is no /{name}; /help lists the commands")
+            except (OSError, ValueError) as error:
+                show(click.style(plain(f"Error: {error}"), fg="red"), err=True)
+
+    def _say(self, utterance: str) -> None:
+        turn = self._assistant.say(utterance)
+        self._trace = turn.trace
+        show_speech(turn.speech)
+        show_rows([f"  error   {error}" for error in turn.errors])
+        if self._is_detailed:
+            show_rows(summary(turn.trace))
+        said = [" ".join(each.split()) for each in turn.speech if each.strip()] or [SILENCE]
+        self._script += [f"User: {utterance}", *(f"OVOS: {each}" for each in said)]
+
+    def _context(self, _argument: str) -> None:
+        from ...plugin.tracing import describe  # noqa: PLC0415
+
+        entries, now = self._assistant.entries.items(), time.time()
+        rows = [f"  {key} {describe(key, entry, now)}" for key, entry in entries]
+        show_rows(rows or ["  The context is empty."])
+
+    def _session(self, name: str) -> None:
+        if name:
+            self._assistant.session_id = name
+            self._script.append(f"Session: {name}")
+        show_rows([f"  session {self._assistant.session_id}"])
+
+    def _lang(self, tag: str) -> None:
+        if tag:
+            self._assistant.use_language(language_in(tag))
+            self._script.append(f"Lang: {self._assistant.lang}")
+        show_rows([f"  lang    {self._assistant.lang}"])
+
+    def _wait(self, text: str) -> None:
+        before = self._assistant.entries
+        self._assistant.wait(seconds_in(text))
+        self._script.append(f"Wait: {text}")
+        show_rows([f"  ran out {key}" for key in before if key not in self._assistant.entries])
+
+    def _save(self, name: str) -> None:
+        if not name:
+            raise ValueError("name the file: /save tea.txt")
+        try:
+            with Path(name).expanduser().open("x", encoding="utf-8") as file:
+                file.writelines(f"{line}\n" for line in self._script)
+        except FileExistsError:
+            raise ValueError(f"{name} exists already; choose another name") from None
+        show_rows([f"  saved   {name}"])
+
+
+def _typed_lines() -> Iterator[str]:
+    if not sys.stdin.isatty():
+        for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace"):
+            if line.strip():
+                show(f"User: {plain(line.strip())}")
+            yield line.strip()
+        return
+    with suppress(ImportError):
+        import_module("readline")  # gives input() its history and editing keys
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield input("User: ").strip()
+    show()

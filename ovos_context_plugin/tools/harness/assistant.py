@@ -1,0 +1,284 @@
+"""ovos-core's real ``IntentService`` on an in-process bus, with typed text for a microphone."""
+
+import json
+import re
+import sys
+import time
+import traceback
+from collections.abc import Sequence
+from copy import deepcopy
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any, TypeVar
+
+from ovos_bus_client.message import Message
+from ovos_bus_client.session import Session, SessionManager
+from ovos_config import Configuration
+from ovos_core.intent_services.service import IntentService
+from ovos_plugin_manager.pipeline import OVOSPipelineFactory
+from ovos_utils.fakebus import FakeBus
+
+from ... import PLUGIN_ID
+from ...context.entry import Entry
+from ...matching.intent import plain_name
+from ...ovos import stack, topics
+from ...ovos.settings import Settings
+from ...plugin.pipeline import ContextPipeline
+from .skills import SkillFolder
+from .turn import Turn
+
+TURN_SECONDS = 30.0
+
+_LIBRARY = re.compile(r"/lib/python|/ovos_context_plugin/(?!skills_examples)")
+_Self = TypeVar("_Self")
+
+_PADATIOUS = "ovos-padatious-pipeline-plugin"
+_TEMPLATES = "padatious" if find_spec("ovos_padatious") else "padacioso"
+PIPELINE = [
+    "ovos-stop-pipeline-plugin-high",
+    "ovos-converse-pipeline-plugin",
+    f"{PLUGIN_ID}-high",
+    f"ovos-{_TEMPLATES}-pipeline-plugin-high",
+    "ovos-adapt-pipeline-plugin-high",
+    f"{PLUGIN_ID}-medium",
+    "ovos-fallback-pipeline-plugin-high",
+    "ovos-stop-pipeline-plugin-medium",
+    "ovos-adapt-pipeline-plugin-medium",
+    f"{PLUGIN_ID}-low",
+    "ovos-adapt-pipeline-plugin-low",
+    "ovos-fallback-pipeline-plugin-medium",
+    "ovos-fallback-pipeline-plugin-low",
+]
+
+
+class Assistant:
+    """OVOS keeps its configuration and default session in globals: run one of these at a time."""
+
+    def __init__(
+        self,
+        lang: str = "en-US",
+        secondary_langs: Sequence[str] = (),
+        pipeline: Sequence[str] = PIPELINE,
+        settings: dict[str, Any] | None = None,
+        intent_cache: Path | None = None,
+    ) -> None:
+        """`intent_cache` is where stock Padatious keeps what it has learnt."""
+        self.lang = lang
+        self.session_id = stack.DEFAULT_SESSION
+        self.skills: dict[str, Any] = {}
+        self.sessions: dict[str, dict[str, Any]] = {}
+        """The named sessions as their clients last saw them."""
+        self._pipeline = list(pipeline)
+        self._turn, self._room = Turn(""), self.session_id
+        self._threads: dict[str, list[Thread]] = {}
+        """By session."""
+        self._is_handled, self._is_asking = Event(), Event()
+        self._is_trained = True
+        self._is_answering = False
+        self._langs = [lang, *secondary_langs]
+        self._settings = settings or {}
+        self._padatious = {"intent_cache": str(intent_cache)} if intent_cache else {}
+        self._loaded: dict[str, tuple[Any, dict[str, Any]]] = {}
+        self._clock, self._waited = time.time, 0.0
+        self._start()
+
+    def _start(self) -> None:
+        # OVOS merges a patch into its nested defaults in place, so keep them to put back.
+        self._defaults = deepcopy(dict(Configuration.default))
+        config = Configuration()
+        config["lang"], config["secondary_langs"] = self._langs[0], self._langs[1:]
+        # The owner's own storage and servers stay out of it.
+        settings = dict.fromkeys(Settings().section) | self._settings
+        config["intents"] = {
+            "pipeline": self._pipeline,
+            PLUGIN_ID: settings,
+            _PADATIOUS: dict(self._padatious),
+        }
+        SessionManager.bus = None
+        SessionManager.reset_default_session()
+        self.bus = FakeBus()
+        self.bus.on("message", self._hear)
+        # By topic, which comes after the plugin has heard it and put a form's question again.
+        self.bus.on(stack.HANDLED, self._on_handled)
+        self.start_core()
+
+    def start_core(self) -> None:
+        # Other installed pipeline plugins call out to the network, so only these are loaded.
+        self.service = IntentService(self.bus, preload_pipelines=False)
+        for stage in self._pipeline:
+            plugin_id = stage.removesuffix("-high").removesuffix("-medium").removesuffix("-low")
+            if plugin_id not in self.service.pipeline_plugins:
+                plugin = OVOSPipelineFactory.load_plugin(plugin_id, bus=self.bus)
+                self.service.pipeline_plugins[plugin_id] = plugin
+        self.service.status.set_ready()
+
+    @property
+    def plugin(self) -> ContextPipeline:
+        plugin: ContextPipeline = self.service.pipeline_plugins[PLUGIN_ID]
+        return plugin
+
+    def load(self, skill: Any, skill_id: str | None = None, **arguments: Any) -> Any:
+        """Start a skill, given its class or its folder."""
+        if isinstance(skill, str | Path):
+            folder = SkillFolder.at(Path(skill))
+            skill, skill_id = folder.load_class(), skill_id or folder.skill_id
+        skill_id = skill_id or skill.__name__.lower()
+        self._train_at_once(False)
+        self.skills[skill_id] = skill(bus=self.bus, skill_id=skill_id, **arguments)
+        self._loaded[skill_id], self._is_trained = (skill, arguments), False
+        return self.skills[skill_id]
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """What the next turn of the current session would find."""
+        with self.plugin.tracker.editing(self.session_id) as conversation:
+            return conversation.store.live(time.time())
+
+    @property
+    def context(self) -> dict[str, Any]:
+        """The live values by key; a flag is True."""
+        return {
+            key: True if each.value is None else each.value for key, each in self.entries.items()
+        }
+
+    def wait(self, seconds: float) -> None:
+        """Move ``time.time()`` on at once, until the assistant is closed."""
+        self._waited += seconds
+        time.time = lambda: self._clock() + self._waited
+
+    def use_language(self, lang: str) -> None:
+        """OVOS loads languages only at start, so a new one restarts all but the conversations."""
+        if lang not in self._langs:
+            conversations = self.plugin.tracker.conversations
+            self._stop()
+            self._langs.append(lang)
+            self._start()
+            self.plugin.tracker.conversations = conversations
+            for skill_id, (skill, arguments) in self._loaded.items():
+                self.load(skill, skill_id, **arguments)
+        self.lang = lang
+
+    def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Turn:
+        """Speak to the assistant, and return once it has answered or is waiting for an answer."""
+        self.get_ready()
+        turn = self._turn = Turn(utterance)
+        self._is_handled.clear()
+        self._is_asking.clear()
+        data = {"utterances": [utterance], "lang": self.lang}
+        message = self.message("recognizer_loop:utterance", data, session_id)
+        message.context |= context
+        # On a thread, because get_response blocks until the next utterance.
+        self._room = stack.session_id(message)
+        threads = self._threads.setdefault(self._room, [])
+        threads.append(Thread(target=self.bus.emit, args=[message], daemon=True))
+        threads[-1].start()
+        self._settle(message, threads)
+        return turn
+
+    def message(
+        self, topic: str, data: dict[str, Any] | None = None, session_id: str | None = None
+    ) -> Message:
+        """A message as the client of that session would send it."""
+        session_id = session_id or self.session_id
+        if session_id == stack.DEFAULT_SESSION:
+            session = SessionManager.default_session.serialize()
+        else:
+            session = self.sessions.get(session_id) or Session(session_id).serialize()
+        context = {"session": json.loads(json.dumps(session)) | {"lang": self.lang}}
+        return Message(topic, data or {}, context)
+
+    def close(self) -> None:
+        self._stop()
+        if self._waited:
+            time.time = self._clock
+
+    def _stop(self) -> None:
+        self._train_at_once(False)
+        for skill in self.skills.values():
+            skill.shutdown()
+            skill.default_shutdown()
+            # Or OVOS's __del__ repeats both, wherever the collector interrupts a later assistant.
+            skill.shutdown = skill.default_shutdown = lambda: None
+        self.service.shutdown()
+        dict.update(Configuration.default, self._defaults)
+        Configuration.patch_clear(None)
+
+    def __enter__(self: _Self) -> _Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def get_ready(self) -> None:
+        """Wait for the stock engines to learn the skills loaded so far."""
+        if not self._is_trained and any("padatious" in stage for stage in self._pipeline):
+            self._train_at_once(True)
+            self.bus.wait_for_response(
+                Message("mycroft.skills.train"), "mycroft.skills.trained", 120
+            )
+        self._is_trained = True
+
+    def _train_at_once(self, is_on: bool) -> None:
+        """The newer Padatious otherwise waits 2 s for more intents.
+
+        Off while skills come and go, or it would train again for each of their intents.
+        """
+        if padatious := self.service.pipeline_plugins.get(_PADATIOUS):
+            padatious.config = {**padatious.config, "instant_train": is_on}
+
+    def _settle(self, utterance: Message, threads: list[Thread]) -> None:
+        deadline = time.monotonic() + TURN_SECONDS
+        while time.monotonic() < deadline:
+            threads[:] = [thread for thread in threads if thread.is_alive()]
+            if self._is_asking.is_set() or (self._is_handled.is_set() and not threads):
+                return
+            if threads:
+                threads[0].join(0.02)
+            else:
+                self._is_handled.wait(0.02)
+            if self._turn.speech and any(thread.is_alive() for thread in threads):
+                # Stands in for the speaker, for handlers that wait until it is done.
+                self.bus.emit(utterance.forward("recognizer_loop:audio_output_end"))
+        raise TimeoutError(f"{self._turn.utterance!r} was not handled in {TURN_SECONDS:.0f} s")
+
+    def _hear(self, raw: str) -> None:
+        frame, turn = json.loads(raw), self._turn
+        topic, data, context = frame["type"], frame["data"], frame["context"]
+        room = (context.get("session") or {}).get("session_id", self._room)
+        if room != self._room and topic != topics.TRACE:
+            return
+        if topic in stack.SPEAK:
+            turn.speech.append(data["utterance"])
+            turn.dialogs += filter(None, [data.get("meta", {}).get("dialog")])
+        elif topic.partition(":")[0] in self.skills and ":" in topic and "utterance" in data:
+            turn.intent = plain_name(topic)
+        elif topic == topics.TRACE:
+            turn.trace = data
+        elif topic == "mycroft.skill.handler.error":
+            turn.errors.append(_raised() or str(data.get("exception")))
+        elif topic.endswith((".converse.get_response", ".get_response.disable")):
+            self._is_answering = topic.endswith("get_response")
+        is_reprompt = self._is_answering and topic in stack.SPEAK and data.get("expect_response")
+        is_asking = is_reprompt or topic.endswith(".get_response.waiting")
+        # The older stack sends no "handled" after a skill's stop.
+        is_stopped = topic.endswith(".stop.response")
+        if is_asking or is_stopped or topic == stack.HANDLED:
+            session = context.get("session", {})
+            self.sessions[session.get("session_id", stack.DEFAULT_SESSION)] = session
+        if is_asking or is_stopped:
+            (self._is_asking if is_asking else self._is_handled).set()
+
+    def _on_handled(self, message: Message) -> None:
+        if message.context.get("session", {}).get("session_id", self._room) == self._room:
+            self._is_handled.set()
+
+
+def _raised() -> str | None:
+    """A FakeBus reports a handler's error from within its ``except``, so the rest is at hand."""
+    error = sys.exc_info()[1]
+    if error is None:
+        return None
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if not _LIBRARY.search(each.filename)] or frames
+    return f"{own[-1].filename}:{own[-1].lineno}: {type(error).__name__}: {error}"

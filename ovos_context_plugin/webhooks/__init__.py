@@ -1,0 +1,1 @@
+"""Signed calls to an author's own server. Imported on first use."""

@@ -1,0 +1,175 @@
+import json
+import os
+import socket
+
+import pytest
+
+from ovos_context_plugin.ovos.stack import HAS_SPEC
+from tests.bus.rig import Rig
+from tests.ports import reserved_port
+from tests.tools.device import HIGH, LOW, MEDIUM, Device, config
+
+ENABLED = ["converse", HIGH, "adapt_high", MEDIUM, LOW, "fallback_low"]
+
+
+def bus_at(port):
+    return json.dumps({"websocket": {"host": "127.0.0.1", "port": port}})
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with Rig(tmp_path_factory.mktemp("running")) as rig:
+        rig.start_core()
+        yield rig
+
+
+@pytest.fixture
+def device(tmp_path, running):
+    """Healthy until a test breaks it."""
+    device = Device(tmp_path / "device")
+    device.system_conf.write_text(bus_at(running.port))
+    device.conf.write_text(config(*ENABLED))
+    return device
+
+
+@pytest.fixture
+def doctor(cli, device):
+    def doctor(*, faults, **variables):
+        result = cli("doctor", env=device.env | variables)
+        assert (result.returncode, result.stderr) == (min(faults, 1), ""), result.stdout
+        levels = [line[:8].strip() for line in result.stdout.splitlines()]
+        assert set(levels) <= {"ok", "advice", "fault", ""}, result.stdout
+        assert levels.count("fault") == faults, result.stdout
+        assert result.stdout.count("Fix: ") == faults + levels.count("advice")
+        return result.stdout
+
+    return doctor
+
+
+@pytest.fixture
+def after_running(tmp_path):
+    """The variables that make the command run `code` first, to alter its packages."""
+
+    def variables(code):
+        (tmp_path / "sitecustomize.py").write_text(code)
+        paths = [str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])]
+        return {"PYTHONPATH": os.pathsep.join(paths)}
+
+    return variables
+
+
+def test_a_healthy_device(doctor):
+    report = doctor(faults=0)
+    assert "has loaded the plugin" in report
+    assert "Fix" not in report
+
+
+def test_not_enabled_until_the_fix_is_followed(doctor, device, cli):
+    device.conf.unlink()
+    report = doctor(faults=1)
+    assert "not enabled" in report
+    assert "ovos-context enable" in report
+    assert not device.conf.exists()
+    cli("enable", env=device.env)
+    doctor(faults=0)
+
+
+@pytest.mark.parametrize(
+    ("pipeline", "fault"),
+    [
+        ([HIGH, "converse", MEDIUM, LOW], f"{HIGH} belongs right after converse"),
+        (["converse", HIGH, MEDIUM, "adapt_high", LOW], f"{MEDIUM} belongs after"),
+        (["converse", HIGH, MEDIUM, "fallback_low", LOW], f"{LOW} belongs after"),
+        (["converse", HIGH, LOW], f"{MEDIUM} is missing"),
+        (["converse", HIGH, LOW, MEDIUM], "high, then medium, then low"),
+        ([*ENABLED, f"{LOW}\x07"], rf"{LOW}\x07 is not a stage"),
+    ],
+)
+def test_a_wrong_order(doctor, device, pipeline, fault):
+    device.conf.write_text(config(*pipeline))
+    assert fault in doctor(faults=1)
+
+
+def test_a_file_that_outranks_the_users(doctor, device):
+    device.xdg_conf.write_text(config("converse"))
+    report = doctor(faults=0 if HAS_SPEC else 1)
+    assert (f"{device.xdg_conf} sets the pipeline" in report) != HAS_SPEC
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"), [('{\n"lang"}', "line 2"), (f"\ufeff{config(*ENABLED)}", "byte order mark")]
+)
+def test_a_file_that_ovos_ignores(doctor, device, text, fault):
+    device.conf.write_text(text)
+    report = doctor(faults=1)
+    assert str(device.conf) in report
+    assert fault in report
+
+
+def test_no_padatious_is_only_advice(doctor, after_running):
+    hidden = after_running("import sys; sys.modules['ovos_padatious'] = None")
+    assert "advice  Padatious is not installed" in doctor(faults=0, **hidden)
+
+
+def test_an_ovos_utils_with_another_message_class(doctor, after_running):
+    mismatched = after_running("import ovos_utils.events as e; e.Message = type('Other', (), {})")
+    assert "wrong names" in doctor(faults=1, **mismatched)
+
+
+def test_an_ovos_utils_that_is_too_old(doctor, after_running, tmp_path):
+    metadata = tmp_path / "ovos_utils-0.1.0.dist-info/METADATA"
+    metadata.parent.mkdir()
+    metadata.write_text("Name: ovos-utils\nVersion: 0.1.0\n")
+    report = doctor(faults=1, **after_running(""))
+    assert "but has 0.1.0" in report
+    assert 'pip install "ovos-utils<1.0.0,>=' in report
+
+
+def test_an_ovos_utils_that_lacks_a_module(doctor, after_running):
+    too_old = after_running("import sys; sys.modules['ovos_utils.events'] = None")
+    assert "pip check" in doctor(faults=1, **too_old)
+
+
+def test_no_bus(doctor, device):
+    port = reserved_port()
+    device.system_conf.write_text(bus_at(port))
+    assert f"No message bus answers at ws://127.0.0.1:{port}/core" in doctor(faults=1)
+
+
+@pytest.mark.parametrize("text", [bus_at("eighty"), '{"websocket": 8181}'])
+def test_a_bus_address_that_makes_no_sense(doctor, device, text):
+    device.system_conf.write_text(text)
+    assert 'Correct "websocket"' in doctor(faults=1)
+
+
+def test_a_bus_that_never_answers(doctor, device):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        device.system_conf.write_text(bus_at(silent.getsockname()[1]))
+        assert "No message bus answers" in doctor(faults=1)
+
+
+def test_a_proxy_is_not_contacted(doctor):
+    doctor(faults=0, http_proxy=f"http://127.0.0.1:{reserved_port()}", no_proxy="", NO_PROXY="")
+
+
+def test_a_core_that_is_absent_and_then_started_without_the_stages(doctor, device, tmp_path):
+    with Rig(tmp_path / "stock", pipeline=["converse"]) as rig:
+        device.system_conf.write_text(bus_at(rig.port))
+        assert "no running ovos-core has loaded the plugin" in doctor(faults=1)
+        rig.start_core()
+        assert "started without the plugin's stages" in doctor(faults=1)
+
+
+def test_bad_settings(doctor, device):
+    section = {"storage": "reddis://x", "transcripts": "true", "trust_identty": True}
+    intents = {"pipeline": ENABLED, "ovos-context-pipeline-plugin": section}
+    device.conf.write_text(json.dumps({"intents": intents}))
+    output = doctor(faults=3)
+    assert all(each in output for each in ("redis://", "true or false", "'trust_identty'"))
+
+
+def test_memory_is_not_erased_on_a_guess_at_the_storage(cli, device):
+    device.conf.write_text('{"intents": {},}')
+    result = cli("memory", "erase", "--all", "--yes", env=device.env)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "It may name the storage" in result.stderr

@@ -1,0 +1,148 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support import EXAMPLES
+from tests.tools.sources import NAPTIME, write_skill
+
+ODD_NAME = 'end"] --> <b>x</b> \\N &lt; #1; `_é_` | {a}'
+ODD_SKILL = f"""
+    @intent_handler(IntentBuilder({ODD_NAME!r}).require("x"), requires_context=[{ODD_NAME!r}])
+    @adds_context({ODD_NAME!r})
+    @intent_handler(IntentBuilder("two\\nlines"))
+    def a(self, message): ...
+"""
+
+
+@pytest.fixture
+def edges(cli):
+    """The printed graph, as (source, label, target)."""
+
+    def edges(folder):
+        result = cli("graph", folder)
+        assert result.returncode == 0, result.stderr
+        labels = dict(re.findall(r'^  (n\d+)[\[({]+"([^"]*)"[\])}]+$', result.stdout, re.M))
+        found = re.findall(
+            r'^  (n\d+) (?:-->|-\.-x)(?:\|"([^"]*)"\|)? (n\d+)$', result.stdout, re.M
+        )
+        assert len(result.stdout.splitlines()) == 1 + len(labels) + len(found)
+        return {(labels[source], label, labels[target]) for source, label, target in found}
+
+    return edges
+
+
+def texts_in(svg):
+    return {each.text.strip() for each in ElementTree.parse(svg).iterfind(".//{*}text")}
+
+
+def test_the_tea_dialog(edges):
+    assert edges(EXAMPLES / "tea") == {
+        ("start", "", "order"),
+        ("order", "milk_question", "milk"),
+        ("order", "milk_question", "no_milk"),
+        ("milk", "honey_question", "honey"),
+        ("milk", "honey_question", "no_honey"),
+        ("no_milk", "honey_question", "honey"),
+        ("no_milk", "honey_question", "no_honey"),
+    }
+
+
+def test_an_exclusion(edges):
+    assert ("hello", "blocked by greeted", "hello") in edges(EXAMPLES / "greeting")
+
+
+def test_a_stock_skill(edges):
+    openers = {source for source, label, _ in edges(NAPTIME) if label == "sleeping_state"}
+    assert openers == {"naptime", "display_sleep_face()"}
+
+
+def test_helpers_values_and_keys_from_elsewhere(edges, tmp_path):
+    body = """
+        def initialize(self):
+            self.register_intent("a.intent", self.a)
+            self.register_intent("b.intent", lambda message: self.enter("hall"))
+
+        def a(self, message):
+            self.enter("kitchen")
+
+        def enter(self, room):
+            self.set_context("room", room)
+
+        @adds_context("rung")
+        def on_bell(self, message): ...
+
+        @intent_handler("c.intent", requires_context=[
+            {"key": "room", "value": "kitchen"}, {"key": "town", "scope": "shared"}, "lost", "rung"
+        ])
+        def c(self, message): ...
+    """
+    assert edges(write_skill(tmp_path, body)) == {
+        ("start", "", "a"),
+        ("start", "", "b"),
+        ("a", "room = kitchen", "c"),
+        ("another skill", "town (shared)", "c"),
+        ("never set", "lost", "c"),
+        ("on_bell()", "rung", "c"),
+    }
+
+
+def test_intents_registered_through_a_helper(edges, tmp_path):
+    body = """
+        def initialize(self):
+            self.offer(IntentBuilder("tea"))
+            self.offer(IntentBuilder("cake"))
+
+        def offer(self, intent):
+            self.register_intent(intent, self.serve)
+    """
+    assert edges(write_skill(tmp_path, body)) == {("start", "", "tea"), ("start", "", "cake")}
+
+
+def test_a_form(edges, tmp_path):
+    body = """
+        @intent_handler("a.intent", confirm="check", follow_up=True, slots=[
+            Slot("size", "ask_size", confirm="sure"), Slot("note"), Slot("count", "ask_count")
+        ])
+        def a(self, message): ...
+    """
+    assert edges(write_skill(tmp_path, body)) == {
+        ("start", "", "a"),
+        ("a", "follow-up", "a"),
+        ("a", "asks size", "ask_size"),
+        ("ask_size", "confirms size", "sure"),
+        ("sure", "asks count", "ask_count"),
+        ("ask_count", "confirms", "check"),
+    }
+
+
+def test_names_stay_text_in_mermaid(edges, tmp_path):
+    texts = {text for edge in edges(write_skill(tmp_path, ODD_SKILL)) for text in edge}
+    assert not set("".join(texts)) & set('"<>`|[]{}&\\_')
+    decoded = {re.sub(r"#(\d+);", lambda code: chr(int(code[1])), text) for text in texts}
+    assert {ODD_NAME, r"two\nlines"} <= decoded
+
+
+def test_names_stay_text_in_svg(cli, tmp_path):
+    result = cli("graph", write_skill(tmp_path, ODD_SKILL), "--svg", tmp_path / "out.svg")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+    assert texts_in(tmp_path / "out.svg") >= {"start", ODD_NAME, r"two\nlines"}
+
+
+def test_svg_without_graphviz(cli, tmp_path):
+    svg = tmp_path / "out.svg"
+    result = cli("graph", EXAMPLES / "tea", "--svg", svg, env={"PATH": str(tmp_path)})
+    assert result.returncode == 2
+    assert "install Graphviz" in result.stderr and not svg.exists()
+
+
+def test_wrong_calls(cli, tmp_path):
+    broken = write_skill(tmp_path, "def (")
+    for arguments, words in [
+        ([broken], "__init__.py:8: invalid syntax"),
+        ([broken / "locale"], "holds no skill"),
+        ([EXAMPLES / "tea", "--svg", tmp_path / "no/out.svg"], "No such file"),
+    ]:
+        result = cli("graph", *arguments)
+        assert result.returncode == 2
+        assert words in result.stderr and "Traceback" not in result.stderr
