@@ -15,8 +15,8 @@ from requests.adapters import HTTPAdapter
 
 from .context.entry import check_number
 
-MAX_REPLY_BYTES = 1024 * 1024
-MAX_SECONDS = 3600
+_MAX_REPLY_BYTES = 1024 * 1024
+_MAX_SECONDS = 3600
 
 _ORIGIN = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?(?=[/?]|\Z)", re.IGNORECASE)
 _THREAD = "context request"
@@ -37,12 +37,15 @@ class ServiceError(RuntimeError):
 
 
 @dataclass(frozen=True)
-class Reply:
+class Response:
+    """The whole body of a successful answer, and the server that it came from."""
+
     origin: str
     content_type: str
     content: bytes
 
     def json(self) -> Any:
+        """The parsed body. Raises `ServiceError` if it is empty or not JSON."""
         if not self.content.strip():
             raise self.error("an empty reply")
         try:
@@ -51,6 +54,7 @@ class Reply:
             raise self.error("a reply that is not JSON") from None
 
     def error(self, what: str) -> ServiceError:
+        """An error to raise, which says that this server sent `what`."""
         return ServiceError(f"{self.origin} sent {what}")
 
 
@@ -65,27 +69,29 @@ def origin_of(url: object) -> str:
 
 
 def check_timeout(seconds: object) -> None:
-    if not 0 < check_number("timeout", seconds) <= MAX_SECONDS:
-        raise ValueError(f"timeout must be over 0 and at most {MAX_SECONDS:,} seconds")
+    """Refuse anything but a positive number of seconds, up to an hour."""
+    if not 0 < check_number("timeout", seconds) <= _MAX_SECONDS:
+        raise ValueError(f"timeout must be over 0 and at most {_MAX_SECONDS:,} seconds")
 
 
 def prepare(
     method: str, url: str, headers: dict[str, str] | None = None, body: bytes = b""
 ) -> requests.PreparedRequest:
+    """A request for `send`. A fault in it is reported without the path or the headers."""
     try:
         return requests.Request(method, url, headers, data=body).prepare()
     except ValueError:  # its message would quote the URL or the header
         raise ValueError(f"the url or a header for {origin_of(url)} is malformed") from None
 
 
-def send(request: requests.PreparedRequest, deadline: float) -> Reply:
+def send(request: requests.PreparedRequest, deadline: float) -> Response:
     """`deadline` is on the monotonic clock.
 
     A socket's time-out starts again with each byte and leaves out name look-ups, so the
     exchange runs on a thread that can be left behind.
     """
     origin = origin_of(request.url)
-    outcome: Future[Reply] = Future()
+    outcome: Future[Response] = Future()
 
     def work() -> None:
         try:
@@ -101,25 +107,25 @@ def send(request: requests.PreparedRequest, deadline: float) -> Reply:
     return outcome.result()
 
 
-def _exchange(request: requests.PreparedRequest, origin: str, deadline: float) -> Reply:
+def _exchange(request: requests.PreparedRequest, origin: str, deadline: float) -> Response:
     # Unlike a Session, a bare adapter knows nothing of redirects, proxy variables or .netrc.
     with (
         closing(HTTPAdapter()) as adapter,
-        adapter.send(request, stream=True, timeout=deadline - time.monotonic()) as response,
+        adapter.send(request, stream=True, timeout=deadline - time.monotonic()) as raw,
     ):
-        if not 200 <= (status := response.status_code) < 300:
-            note = "; redirects are not followed" if response.is_redirect else ""
+        if not 200 <= (status := raw.status_code) < 300:
+            note = "; redirects are not followed" if raw.is_redirect else ""
             raise ServiceError(f"{origin} answered with status {status}{note}", status)
         content = bytearray()
-        for chunk in response.iter_content(1024):
+        for chunk in raw.iter_content(1024):
             content += chunk
-            if len(content) > MAX_REPLY_BYTES:
+            if len(content) > _MAX_REPLY_BYTES:
                 raise ServiceError(f"{origin} sent a reply over the limit of 1 MiB")
             if time.monotonic() > deadline:
                 raise TimeoutError
         has_body = status != 204 and request.method != "HEAD"
-        content_type = response.headers.get("Content-Type", "") if has_body else ""
-        return Reply(origin, content_type, bytes(content))
+        content_type = raw.headers.get("Content-Type", "") if has_body else ""
+        return Response(origin, content_type, bytes(content))
 
 
 def _fault(error: Exception, deadline: float) -> str:

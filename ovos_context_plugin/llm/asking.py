@@ -2,25 +2,53 @@
 
 import re
 import time
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime, timezone
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
+from zoneinfo import TZPATH
 
-from ..memory.storage.base import Line
+from ..memory.storage.base import Line, Owner
 from ..memory.storage.limits import MAX_LINE_LENGTH
-from ..plugin.stores import Stores
-from ..transport import Reply, ServiceError
-from . import clock, instructions
-from .frames import frame_for
+from ..ovos.settings import Settings
+from ..transport import Response, ServiceError
+from .frames import Frame, frame_for, zone_named
 from .messages import Said, before_turn, exchanges
 from .service import Service
+
+_CITE = "After each factual claim, name its source in this form: [evidence: the source]."
+_CITE_AGAIN = f"That answer names no source. Give it again. {_CITE}"
+
+# Servers agree on three efforts only, so the wording tells the deepest two apart.
+_DEPTHS = {
+    "shallow": ("low", "Give a quick, short answer."),
+    "standard": ("medium", "Think as much as the question needs."),
+    "deep": ("high", "Think the question through carefully."),
+    "exhaustive": ("high", "Think through every side of the question, and check your answer."),
+}
 
 _SECONDS = 60
 _MARK = re.compile(r" ?\[evidence:((?:[^\[\]]|\[[^\[\]]*\])*)\]", re.IGNORECASE)
 
 
+class _Stores(Protocol):
+    """What a question needs of the request that it is asked in."""
+
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def owner(self) -> Owner: ...
+    @property
+    def recalled(self) -> Mapping[str, Any]: ...
+    def is_forgotten(self) -> bool: ...
+
+
 class Question:
-    def __init__(self, prompt: str, within: object, now: str | None, stores: Stores) -> None:
+    """A prompt with its frame, server and instant, all checked before anything is sent."""
+
+    def __init__(self, prompt: str, within: object, now: str | None, stores: _Stores) -> None:
         if not isinstance(prompt, str):
             raise TypeError(f"a prompt must be text, not {type(prompt).__name__}")
         if not prompt.strip():
@@ -29,7 +57,7 @@ class Question:
         self._frame = frame_for(within, stores.settings.section.get("frames"))
         self._log = f"frame:{self._frame.name}"
         zone_name = self._frame.now if now is None else now
-        self._zone = None if zone_name is None else clock.zone_named(zone_name)
+        self._zone = None if zone_name is None else zone_named(zone_name)
         self._instant = datetime.fromtimestamp(int(time.time()), timezone.utc)
         self._service = Service.named("llm", stores.settings.section, _SECONDS)
 
@@ -40,13 +68,14 @@ class Question:
             "model": self._service.model,
             "captured_utc": self._instant.isoformat(),
             "zone": self._zone and self._zone.key,
-            "tzdb_version": clock.database_version(),
+            "tzdb_version": _database_version(),
         }
 
     def ask(self, lang: str) -> str:
+        """The answer without its source marks. `lang` counts unless the frame names a language."""
         moment = self._instant.astimezone(self._zone) if self._zone else None
         chat = [
-            ("system", instructions.system_prompt(self._frame, lang, moment)),
+            ("system", _system_prompt(self._frame, lang, moment)),
             *exchanges(self._recall(), self._service.memory_chars),
             ("user", self._prompt),
         ]
@@ -57,7 +86,7 @@ class Question:
     def _answer(self, chat: list[Said], deadline: float) -> str:
         answer = self._complete(chat, deadline)
         if self._frame.cite_sources and not _cites(answer):
-            again = [*chat, ("assistant", answer), ("user", instructions.CITE_AGAIN)]
+            again = [*chat, ("assistant", answer), ("user", _CITE_AGAIN)]
             answer = self._complete(again, deadline)
             if not _cites(answer):
                 raise ServiceError("the model was asked twice, and named no source")
@@ -65,7 +94,7 @@ class Question:
 
     def _complete(self, chat: list[Said], deadline: float) -> str:
         messages = [{"role": role, "content": text} for role, text in chat]
-        payload = {"messages": messages, **instructions.parameters(self._frame)}
+        payload = {"messages": messages, **_parameters(self._frame)}
         return _answer_in(self._service.post("/chat/completions", payload, deadline))
 
     def _recall(self) -> list[Said]:
@@ -84,18 +113,49 @@ class Question:
             self._stores.settings.storage.append(self._stores.owner, self._log, lines)
 
 
-def _answer_in(reply: Reply) -> str:
+def _system_prompt(frame: Frame, lang: str, moment: datetime | None) -> str:
+    lines = [
+        "Your answer will be read aloud, so write plain sentences.",
+        f"Answer in the language with the tag {frame.language or lang}.",
+    ]
+    if frame.depth:
+        lines.append(_DEPTHS[frame.depth][1])
+    if frame.cite_sources:
+        lines.append(_CITE)
+    if moment:
+        lines.append(f"It is now {moment.isoformat()} in the time zone {moment.tzinfo}.")
+    return "\n".join(lines)
+
+
+def _parameters(frame: Frame) -> dict[str, Any]:
+    given = {
+        "max_tokens": frame.max_tokens,
+        "temperature": frame.temperature,
+        "reasoning_effort": frame.depth and _DEPTHS[frame.depth][0],
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _database_version() -> str | None:
+    """The release of the system's time-zone database, such as "2025b", if it states one."""
+    for folder in TZPATH:
+        with suppress(OSError), Path(folder, "tzdata.zi").open(encoding="utf-8") as file:
+            return file.readline().removeprefix("# version").strip()
+    return None
+
+
+def _answer_in(response: Response) -> str:
     try:
-        choice = reply.json()["choices"][0]
+        choice = response.json()["choices"][0]
         ending, answer = choice.get("finish_reason"), choice["message"]["content"] or ""
         answer.encode()  # only text has this, and it refuses half a surrogate pair
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise reply.error("a reply that is not a chat completion") from None
+        raise response.error("a reply that is not a chat completion") from None
     if ending in ("length", "content_filter"):
         cause = "a limit on tokens" if ending == "length" else "its content filter"
-        raise reply.error(f"an answer that was cut off by {cause}")
+        raise response.error(f"an answer that was cut off by {cause}")
     if not _spoken(answer):
-        raise reply.error("an empty answer")
+        raise response.error("an empty answer")
     return answer
 
 

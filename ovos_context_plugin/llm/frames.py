@@ -1,17 +1,24 @@
-"""Frames: how a language model is asked."""
+"""Frames: how a language model is asked, declared in code or as ``context Name { ... }``."""
 
+import re
+from collections import deque
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from langcodes import tag_is_valid
 from ovos_utils.log import LOG
 
-from .clock import zone_named
+_TOKEN = re.compile(r'#.*|"[^"]*"|[{}:"]|[^\s{}:"#]+')
+_NAME = r"[^\W\d]\w{0,199}"
+_VALUE = r'"[^"]*"|[^{}:"]+'
+_QUOTED = ("language", "now")
 
-MEMORIES = ("ephemeral", "none", "session", "persistent")
-DEPTHS = ("shallow", "standard", "deep", "exhaustive")
-MAX_NAME_LENGTH = 200
+_MEMORIES = ("ephemeral", "none", "session", "persistent")
+_DEPTHS = ("shallow", "standard", "deep", "exhaustive")
+_MAX_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True)
@@ -30,18 +37,29 @@ class Frame:
 
     def __post_init__(self) -> None:
         name = self.name
-        if not (isinstance(name, str) and name.isprintable() and 0 < len(name) <= MAX_NAME_LENGTH):
-            raise ValueError(f"a frame's name must be 1 to {MAX_NAME_LENGTH} printable characters")
-        _check_fields(name, {field: getattr(self, field) for field in FIELDS})
+        if not (isinstance(name, str) and name.isprintable() and 0 < len(name) <= _MAX_NAME_LENGTH):
+            raise ValueError(f"a frame's name must be 1 to {_MAX_NAME_LENGTH} printable characters")
+        _check_fields(name, {field: getattr(self, field) for field in _FIELDS})
         if self.temperature is not None and self.temperature > 1:
             LOG.warning(f"Frame {name!r}: a temperature over 1 makes answers erratic")
 
     @staticmethod
     def parse(text: str) -> "dict[str, Frame]":
         """The frames that `text` declares as ``context Name { ... }``, by name."""
-        from .frame_text import parse_frames  # noqa: PLC0415 - it imports this module
-
-        return parse_frames(text)
+        if not isinstance(text, str):
+            raise TypeError(f"frames are parsed from text, not {type(text).__name__}")
+        tokens = _Tokens(text.removeprefix("\ufeff"))
+        frames: dict[str, Frame] = {}
+        try:
+            while tokens.left:
+                tokens.take("context", "'context'")
+                name = tokens.take(_NAME, "the frame's name")
+                if name in frames:
+                    raise ValueError(f"frame {name!r} is declared twice")
+                frames[name] = Frame(name, **_fields(tokens))
+        except ValueError as error:
+            raise ValueError(f"line {tokens.line}: {error}") from None
+        return frames
 
 
 def frame_for(within: object, setting: object) -> Frame:
@@ -60,10 +78,22 @@ def frame_for(within: object, setting: object) -> Frame:
     return Frame(within, **found)
 
 
-def check_field(field: str, value: object) -> None:
-    if field not in FIELDS:
-        raise ValueError(f"unknown field {field!r:.60}: use {', '.join(FIELDS)}")
-    is_valid, wanted = FIELDS[field]
+def zone_named(name: object) -> ZoneInfo:
+    # Some systems file their own zone in the database, as "localtime".
+    """An IANA zone. Time is an explicit input, so the machine's own zone is refused."""
+    if isinstance(name, str) and name != "localtime":
+        with suppress(LookupError, OSError, ValueError):
+            return ZoneInfo(name)
+    raise ValueError(f"now must be an IANA time zone such as 'Europe/Lisbon', not {name!r:.60}")
+
+
+# Checking fields
+
+
+def _check_field(field: str, value: object) -> None:
+    if field not in _FIELDS:
+        raise ValueError(f"unknown field {field!r:.60}: use {', '.join(_FIELDS)}")
+    is_valid, wanted = _FIELDS[field]
     if value is not None and not is_valid(value):
         raise ValueError(f"{field} must be {wanted}, not {value!r:.60}")
 
@@ -71,7 +101,7 @@ def check_field(field: str, value: object) -> None:
 def _check_fields(name: str, values: Mapping[str, object]) -> None:
     try:
         for field, value in values.items():
-            check_field(field, value)
+            _check_field(field, value)
     except ValueError as error:
         raise ValueError(f"frame {name!r}: {error}") from None
 
@@ -88,12 +118,61 @@ def _is_language(tag: object) -> bool:
     return isinstance(tag, str) and len(tag) < 100 and "_" not in tag and tag_is_valid(tag)
 
 
-FIELDS: dict[str, _Rule] = {
-    "memory": _one_of(MEMORIES),
+_FIELDS: dict[str, _Rule] = {
+    "memory": _one_of(_MEMORIES),
     "language": (_is_language, "a BCP 47 tag such as 'pt-PT'"),
-    "depth": _one_of(DEPTHS),
+    "depth": _one_of(_DEPTHS),
     "max_tokens": (lambda n: type(n) is int and n >= 0, "a whole number, 0 or more"),
     "temperature": (lambda n: type(n) in (int, float) and 0 <= n <= 2, "a number from 0 to 2"),
     "cite_sources": (lambda flag: isinstance(flag, bool), "true or false"),
     "now": (zone_named, "an IANA time zone"),
 }
+
+
+# Reading frames from text
+
+
+class _Tokens:
+    def __init__(self, text: str) -> None:
+        self.line = 1
+        """Where the last token that was taken stands."""
+        self.left = deque(
+            (number, token)
+            for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
+            for token in _TOKEN.findall(line)
+            if not token.startswith("#")
+        )
+
+    def take(self, pattern: str, wanted: str) -> str:
+        if not self.left:
+            raise ValueError(f"expected {wanted}, but the text ends")
+        self.line, token = self.left.popleft()
+        if not re.fullmatch(pattern, token):
+            raise ValueError(f"expected {wanted}, not {token!r:.60}")
+        return str(token)
+
+
+def _fields(tokens: _Tokens) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    tokens.take("{", "'{'")
+    while (field := tokens.take(_NAME + "|}", "a field or '}'")) != "}":
+        _check_field(field, None)
+        if field in fields:
+            raise ValueError(f"{field} is given twice")
+        tokens.take(":", f"':' after {field}")
+        fields[field] = _value(field, tokens.take(_VALUE, f"a value for {field}"))
+        _check_field(field, fields[field])
+    return fields
+
+
+def _value(field: str, token: str) -> Any:
+    if token.startswith('"') != (field in _QUOTED):
+        manner = "in" if field in _QUOTED else "without"
+        raise ValueError(f'write the value of {field} {manner} straight double quotes (")')
+    if field in _QUOTED:
+        return token[1:-1]
+    if re.fullmatch(r"-?[0-9]{1,18}", token):
+        return int(token)
+    if re.fullmatch(r"-?[0-9]*\.[0-9]+", token):
+        return float(token)
+    return {"true": True, "false": False}.get(token, token)

@@ -12,6 +12,7 @@ Said = tuple[str, str]
 
 
 def check_budget(budget: object) -> int:
+    """`budget` itself, if it is a valid ``memory_chars``."""
     if type(budget) is not int or budget < 0:
         raise ValueError("memory_chars must be a whole number, 0 or more")
     return budget

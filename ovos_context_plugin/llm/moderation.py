@@ -10,7 +10,7 @@ from ovos_bus_client.message import Message
 from ovos_utils import flatten_list
 
 from ..ovos import stack
-from ..transport import Reply, ServiceError
+from ..transport import Response, ServiceError
 from .service import Service
 
 _SECONDS = 3
@@ -52,9 +52,9 @@ def _ask(service: Service, texts: tuple[str, ...]) -> dict[str, Any]:
     return _verdict_in(service.post("/moderations", payload, time.monotonic() + service.timeout))
 
 
-def _verdict_in(reply: Reply) -> dict[str, Any]:
-    match reply.json():
+def _verdict_in(response: Response) -> dict[str, Any]:
+    match response.json():
         case {"results": [{"flagged": bool(flagged), "categories": dict(categories)}]}:
             names = sorted(name for name, applies in categories.items() if applies)
             return {"flagged_moderation": flagged, "flagged_moderation_categories": names}
-    raise reply.error("a reply that is not a moderation verdict")
+    raise response.error("a reply that is not a moderation verdict")

@@ -6,12 +6,14 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from .. import PLUGIN_ID
-from ..transport import Reply, ServiceError, check_timeout, origin_of, prepare, send
+from ..transport import Response, ServiceError, check_timeout, origin_of, prepare, send
 from .messages import MEMORY_CHARS, check_budget
 
 
 @dataclass(frozen=True, repr=False)
 class Service:
+    """One server's setting. It has no repr, which would show the key."""
+
     url: str
     timeout: float
     model: str | None = None
@@ -41,7 +43,8 @@ class Service:
         except (TypeError, ValueError) as error:
             raise ServiceError(f"cannot use the setting {name!r} of {PLUGIN_ID}: {error}") from None
 
-    def post(self, path: str, payload: Mapping[str, Any], deadline: float) -> Reply:
+    def post(self, path: str, payload: Mapping[str, Any], deadline: float) -> Response:
+        """Send `payload` as JSON. The configured URL may already end in `path`."""
         base, mark, query = self.url.partition("?")
         url = base.rstrip("/").removesuffix(path) + path + mark + query
         headers = {"Content-Type": "application/json"}

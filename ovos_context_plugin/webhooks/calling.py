@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from ..memory.references import REFERENCE, Lookup, Scope, reference, render
 from ..reading.slots import as_json
-from ..transport import Reply, prepare, send
+from ..transport import Response, prepare, send
 from .declaring import Webhook, hiding_keys, sources_in
 
 _PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
@@ -20,6 +20,7 @@ _to_json = partial(json.dumps, ensure_ascii=False, allow_nan=False, separators=(
 
 
 def call(webhook: Webhook, scope: Scope) -> Any:
+    """Fill in the references and send it once. Gives the JSON, the text, or None if empty."""
     if not isinstance(webhook, Webhook):
         raise TypeError(f"expected a Webhook, not {type(webhook).__name__}")
     parts = _Parts(webhook, scope)
@@ -132,12 +133,12 @@ def _in_url(text: str) -> str:
     return quote(text, safe="")
 
 
-def _content_of(reply: Reply) -> Any:
-    if reply.content_type.partition(";")[0].strip().lower().endswith("json"):
-        return reply.json()
+def _content_of(response: Response) -> Any:
+    if response.content_type.partition(";")[0].strip().lower().endswith("json"):
+        return response.json()
     header = Message()
-    header["Content-Type"] = reply.content_type
+    header["Content-Type"] = response.content_type
     try:
-        return reply.content.decode(header.get_content_charset("utf-8"), "replace") or None
+        return response.content.decode(header.get_content_charset("utf-8"), "replace") or None
     except LookupError:
-        raise reply.error("text in an unknown character set") from None
+        raise response.error("text in an unknown character set") from None

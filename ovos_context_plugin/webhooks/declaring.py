@@ -10,7 +10,7 @@ from ..memory.references import QUOTED_LENGTH, REFERENCE, STORES, reference
 from ..memory.storage.limits import to_json
 from ..transport import check_timeout, origin_of, prepare
 
-METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
+_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _ROUTING_HEADERS = ("host", "content-length", "transfer-encoding")
@@ -35,8 +35,8 @@ class Webhook:
         check_timeout(self.timeout)
         if "#" in REFERENCE.sub("", self.url):
             raise ValueError("the url must not have a #fragment, which is never sent")
-        if not isinstance(self.method, str) or self.method.upper() not in METHODS:
-            raise ValueError(f"method must be one of {', '.join(METHODS)}")
+        if not isinstance(self.method, str) or self.method.upper() not in _METHODS:
+            raise ValueError(f"method must be one of {', '.join(_METHODS)}")
         if not isinstance(self.body, dict | list | None):
             raise TypeError(f"body must be a dict or a list, not {type(self.body).__name__}")
         query = _table("query", self.query, str, int, float, bool)
@@ -92,7 +92,8 @@ def _check_headers(headers: Mapping[str, str]) -> None:
             raise ValueError("a header's name must be one ASCII word, such as X-Signature")
         if name.lower() in _ROUTING_HEADERS:
             raise ValueError(f"the header {name} cannot be set")
-        if not ((literal := REFERENCE.sub("", template)).isascii() and literal.isprintable()):
+        literal = REFERENCE.sub("", template)
+        if not (literal.isascii() and literal.isprintable()):
             raise ValueError(f"the header {name} must be one line of ASCII text")
 
 
