@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol
 from zoneinfo import TZPATH
 
-from ..memory.storage.base import Line, Owner
-from ..memory.storage.limits import MAX_LINE_LENGTH
+from ..memory.storage.base import MAX_LINE_LENGTH, Line, Owner
 from ..ovos.settings import Settings
 from ..transport import Response, ServiceError
 from .frames import Frame, frame_for, zone_named

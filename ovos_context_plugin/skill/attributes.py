@@ -8,8 +8,7 @@ from ovos_bus_client.message import Message
 
 from ..context.gates import LiveContext
 from ..memory.references import reference, target
-from ..memory.storage.base import Owner
-from ..memory.storage.limits import to_json
+from ..memory.storage.base import Owner, to_json
 from ..ovos import stack
 from ..ovos.settings import Settings
 from ..plugin.stores import Stores

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ..memory.references import QUOTED_LENGTH, REFERENCE, STORES, reference
-from ..memory.storage.limits import to_json
+from ..memory.storage.base import to_json
 from ..transport import check_timeout, origin_of, prepare
 
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")

@@ -70,7 +70,7 @@ from ovos_context_plugin.context.keys import check_name
 from ovos_context_plugin.language.syntax import expand, parse
 from ovos_context_plugin.memory.conditions import parse_conditions
 from ovos_context_plugin.memory.references import reference
-from ovos_context_plugin.memory.storage.limits import to_json
+from ovos_context_plugin.memory.storage.base import to_json
 resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 """

@@ -1,4 +1,4 @@
-"""The storage interface. It checks and encodes, so that a back end only keeps text."""
+"""The storage interface and its limits. It checks and encodes, so a back end only keeps text."""
 
 import json
 import time
@@ -9,19 +9,17 @@ from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from ...context.entry import check_number
-from .limits import (
-    MAX_LINE_LENGTH,
-    MAX_LINES,
-    MAX_NAME_LENGTH,
-    MAX_VALUES,
-    check_text,
-    checked_name,
-    to_json,
-)
+
+MAX_VALUE_BYTES = 256 * 1024
+_MAX_VALUE_DEPTH = 32
+MAX_NAME_LENGTH = 256
+MAX_VALUES = 1024
+MAX_LINES = 1000
+MAX_LINE_LENGTH = 10_000
 
 FORMAT = 1
-KINDS = ("session", "user")
-ROLES = ("user", "assistant")
+_KINDS = ("session", "user")
+_ROLES = ("user", "assistant")
 
 _T = TypeVar("_T")
 
@@ -49,6 +47,7 @@ class Line:
     expires_at: float | None = None
 
     def has_expired(self, now: float) -> bool:
+        """A line without `expires_at` never does."""
         return self.expires_at is not None and self.expires_at <= now
 
 
@@ -60,30 +59,31 @@ class Storage(ABC):
 
     def get(self, owner: Owner, name: str) -> Any:
         """The value, or None if it is unset."""
-        text = self._get(_owner_key(owner), checked_name(name))
+        text = self._get(_owner_key(owner), _checked_name(name))
         return None if text is None else self._parse(json.loads, text)
 
     def set(self, owner: Owner, name: str, value: Any) -> None:
         """Store a JSON value. None removes it."""
-        key, name = _owner_key(owner), checked_name(name)
+        key, name = _owner_key(owner), _checked_name(name)
         if value is None:
             self._remove(key, name)
         elif not self._put(key, name, to_json(value)):
             raise ValueError(f"{name!r} would be over the limit of {MAX_VALUES:,} values an owner")
 
     def values(self, owner: Owner) -> dict[str, Any]:
+        """All that is set for `owner`, in order of name."""
         texts = self._values(_owner_key(owner))
         return {name: self._parse(json.loads, texts[name]) for name in sorted(texts)}
 
     def append(self, owner: Owner, log: str, lines: Sequence[Line]) -> None:
         """Add all of `lines` or none. A full log drops its oldest."""
-        key, log = _owner_key(owner), checked_name(log)
+        key, log = _owner_key(owner), _checked_name(log)
         if texts := [_line_text(line) for line in lines]:
             self._append(key, log, texts[-MAX_LINES:])
 
     def lines(self, owner: Owner, log: str) -> list[Line]:
         """The lines that have not expired, oldest first."""
-        texts, now = self._lines(_owner_key(owner), checked_name(log)), time.time()
+        texts, now = self._lines(_owner_key(owner), _checked_name(log)), time.time()
         lines = (self._parse(_read_line, text) for text in texts)
         return [line for line in lines if not line.has_expired(now)]
 
@@ -161,12 +161,49 @@ class Storage(ABC):
     def _owners(self) -> list[str]: ...
 
 
+def _check_text(label: str, text: object, limit: int) -> None:
+    if not isinstance(text, str):
+        raise TypeError(f"{label} must be text, not {type(text).__name__}")
+    if len(text) > limit:
+        raise ValueError(f"{label} of {len(text):,} characters is over the limit of {limit:,}")
+
+
+def _checked_name(name: str) -> str:
+    _check_text("a name", name, MAX_NAME_LENGTH)
+    if not name.encode():  # also refuses a lone surrogate
+        raise ValueError("a name cannot be empty")
+    return name
+
+
+def to_json(value: object) -> str:
+    """`value` as JSON, provided that it reads back as it is."""
+    _check_shape(value, _MAX_VALUE_DEPTH)
+    text = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    if (size := len(text.encode())) > MAX_VALUE_BYTES:
+        raise ValueError(f"a value of {size:,} bytes is over the limit of {MAX_VALUE_BYTES:,}")
+    return text
+
+
+def _check_shape(value: object, depth_left: int) -> None:
+    if depth_left < 0:
+        raise ValueError(f"a value is nested over the limit of {_MAX_VALUE_DEPTH} levels")
+    if isinstance(value, dict):
+        if not all(isinstance(key, str) for key in value):
+            raise TypeError("the keys of a stored dict must be text")
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            _check_shape(item, depth_left - 1)
+    elif not isinstance(value, str | int | float | None):
+        raise TypeError(f"only JSON values can be stored, not {type(value).__name__}")
+
+
 def _owner_key(owner: Owner) -> str:
     """``tenant:kind:name``, percent-encoded so that no two owners share a key."""
-    if owner.kind not in KINDS:
-        raise ValueError(f"an owner's kind must be one of {KINDS}, not {owner.kind!r:.40}")
-    check_text("an owner's name", owner.name, MAX_NAME_LENGTH)
-    check_text("a tenant", owner.tenant, MAX_NAME_LENGTH)
+    if owner.kind not in _KINDS:
+        raise ValueError(f"an owner's kind must be one of {_KINDS}, not {owner.kind!r:.40}")
+    _check_text("an owner's name", owner.name, MAX_NAME_LENGTH)
+    _check_text("a tenant", owner.tenant, MAX_NAME_LENGTH)
     parts = owner.tenant, owner.kind, owner.name
     return ":".join(quote(part, safe="", errors="surrogatepass") for part in parts)
 
@@ -177,9 +214,9 @@ def _read_owner(key: str) -> Owner:
 
 
 def _line_text(line: Line) -> str:
-    if line.role not in ROLES:
-        raise ValueError(f"a line's role must be one of {ROLES}, not {line.role!r:.40}")
-    check_text("a line", line.text, MAX_LINE_LENGTH)
+    if line.role not in _ROLES:
+        raise ValueError(f"a line's role must be one of {_ROLES}, not {line.role!r:.40}")
+    _check_text("a line", line.text, MAX_LINE_LENGTH)
     check_number("at", line.at)
     if line.expires_at is not None:
         check_number("expires_at", line.expires_at)

@@ -6,13 +6,13 @@ from .base import Storage, StorageError
 from .redis import RedisStorage
 from .sqlite import SqliteStorage
 
-REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
+_REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
 
 
 def open_storage(url: str | None, folder: Path) -> Storage:
     """Redis at `url`, or SQLite in `folder` without one. Neither is touched until first use."""
     if not url:
         return SqliteStorage(folder / "memory.db")
-    if isinstance(url, str) and url.startswith(REDIS_SCHEMES):
+    if isinstance(url, str) and url.startswith(_REDIS_SCHEMES):
         return RedisStorage(url)
-    raise StorageError(f"the storage URL must start with one of {', '.join(REDIS_SCHEMES)}")
+    raise StorageError(f"the storage URL must start with one of {', '.join(_REDIS_SCHEMES)}")

@@ -6,11 +6,9 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
-from .base import FORMAT, Storage, StorageError
-from .limits import MAX_LINES, MAX_VALUES
+from .base import FORMAT, MAX_LINES, MAX_VALUES, Storage, StorageError
 
-TIMEOUT = 1.0
-_OTHER_FORMAT = "FORMAT "
+_TIMEOUT = 1.0
 
 _PRELUDE = f"""
 local owner, name = ARGV[1], ARGV[2]
@@ -19,7 +17,7 @@ local format, owners = key('format'), key('owners')
 local values, logs, log = key('values', owner), key('logs', owner), key('log', owner, name)
 
 local found = redis.call('GET', format)
-if found and found ~= '{FORMAT}' then return redis.error_reply('{_OTHER_FORMAT}' .. found) end
+if found and found ~= '{FORMAT}' then return {{found}} end
 
 local function enrol()
     if not found then redis.call('SET', format, '{FORMAT}') end
@@ -61,11 +59,14 @@ leave_if_empty()
 
 
 class RedisStorage(Storage):
+    """Connects on first use, and keeps the URL's password out of its errors."""
+
     def __init__(self, url: str) -> None:
         super().__init__(_without_secrets(url))
         self._url = url
 
     def close(self) -> None:
+        """Drop the client, if one was ever made."""
         if client := vars(self).pop("_client", None):
             client.close()
 
@@ -102,8 +103,13 @@ class RedisStorage(Storage):
         return list(self._run("return redis.call('SMEMBERS', owners)"))
 
     def _run(self, script: str, owner: str = "", name: str = "", *texts: str) -> Any:
+        """Redis answers with the store's format, and then with the script's result, if any."""
+        whole = f"{_PRELUDE} local function run() {script} end return {{'{FORMAT}', run()}}"
         with self._reporting_faults():
-            return self._client.eval(_PRELUDE + script, 0, owner, name, *texts)
+            found, *result = self._client.eval(whole, 0, owner, name, *texts)
+        if found != str(FORMAT):
+            raise self._format_error(found)
+        return result[0] if result else None
 
     @cached_property
     def _client(self) -> Any:
@@ -114,8 +120,8 @@ class RedisStorage(Storage):
         return Redis.from_url(
             self._url,
             decode_responses=True,
-            socket_timeout=TIMEOUT,
-            socket_connect_timeout=TIMEOUT,
+            socket_timeout=_TIMEOUT,
+            socket_connect_timeout=_TIMEOUT,
             retry=Retry(NoBackoff(), 0),  # a repeated append would double its lines
         )
 
@@ -129,8 +135,6 @@ class RedisStorage(Storage):
             yield
         # A wrong option in the URL surfaces as any of the built-in errors.
         except (RedisError, OSError, TypeError, ValueError) as error:
-            if str(error).startswith(_OTHER_FORMAT):
-                raise self._format_error(str(error).removeprefix(_OTHER_FORMAT)) from None
             raise self._error(error) from error
 
 

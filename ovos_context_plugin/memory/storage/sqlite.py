@@ -1,15 +1,48 @@
 """The default back end: one SQLite file, opened anew for each call."""
 
 import sqlite3
+import struct
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from .base import FORMAT, Storage
-from .limits import MAX_LINES, MAX_VALUES
-from .sqlite_file import check_intact, connect, format_of, make_private, prepare
+from .base import FORMAT, MAX_LINES, MAX_VALUES, Storage
+
+_APPLICATION_ID = int.from_bytes(b"OVcx", "big")
+_LOCK_TIMEOUT = 10
+
+_MAGIC = b"SQLite format 3\0"
+_HEADER = struct.Struct(">16s44xi4xi")  # magic, user_version, application_id
+
+# secure_delete misses the copies that SQLite leaves when it moves rows between pages. A page of
+# padding pushes the text onto overflow pages, which never move and are zeroed when freed.
+_SCHEMA = f"""
+PRAGMA page_size = 512;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS attributes (
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    padding BLOB DEFAULT (zeroblob(512)),
+    json TEXT NOT NULL,
+    PRIMARY KEY (owner, name)
+);
+CREATE TABLE IF NOT EXISTS lines (
+    id INTEGER PRIMARY KEY,
+    owner TEXT NOT NULL,
+    log TEXT NOT NULL,
+    padding BLOB DEFAULT (zeroblob(512)),
+    json TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS lines_by_log ON lines (owner, log);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+# The journal stays SQLite's default: a write-ahead log would keep deleted text.
+_SETTINGS = "PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA; PRAGMA temp_store = MEMORY;"
 
 # Closing any handle on a file drops the whole process's locks on it, so one thread may not read
 # the header while another is in a transaction.
@@ -17,6 +50,8 @@ _ONE_THREAD = threading.Lock()
 
 
 class SqliteStorage(Storage):
+    """A file that only its user can read. The first write creates it."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(str(path))
         self._path = path
@@ -91,7 +126,7 @@ class SqliteStorage(Storage):
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         """Write all or nothing, creating the store if need be."""
         with self._access():
-            make_private(self._path)
+            _make_private(self._path)
             with self._connection() as db:
                 db.execute("BEGIN IMMEDIATE")
                 yield db
@@ -102,7 +137,7 @@ class SqliteStorage(Storage):
         """Refuse a file in another format, and yield whether the store exists."""
         with _ONE_THREAD:
             try:
-                if (found := format_of(self._path)) not in (None, FORMAT):
+                if (found := _format_of(self._path)) not in (None, FORMAT):
                     raise self._format_error(found)
                 yield found is not None
             except (OSError, sqlite3.Error) as error:
@@ -111,9 +146,40 @@ class SqliteStorage(Storage):
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        with closing(connect(self._path)) as db:
-            prepare(db)
+        uri = f"{self._path.absolute().as_uri()}?mode=rw"
+        db = sqlite3.connect(uri, timeout=_LOCK_TIMEOUT, isolation_level=None, uri=True)
+        with closing(db):
+            db.executescript(_SETTINGS)
+            if db.execute("PRAGMA user_version").fetchone() == (0,):
+                db.executescript(_SCHEMA)
             if not self._found_intact:
-                check_intact(db)
+                if db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+                    raise sqlite3.DatabaseError("the file is corrupt")
                 self._found_intact = True
             yield db
+
+
+def _format_of(path: Path) -> int | None:
+    """The file's format, or None if it is missing or empty.
+
+    SQLite is not asked, because merely opening a file can make it replay a journal into it.
+    """
+    try:
+        with path.open("rb") as file:
+            header = file.read(_HEADER.size)
+    except FileNotFoundError:
+        return None
+    if not header:
+        return None
+    magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
+    if (magic, application) != (_MAGIC, _APPLICATION_ID):
+        raise sqlite3.DatabaseError("the file is corrupt, or belongs to another program")
+    return int(version)
+
+
+def _make_private(path: Path) -> None:
+    """Create the file if it is missing. SQLite gives the journal the same permissions."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.parent.chmod(0o700)
+    path.touch(mode=0o600)
+    path.chmod(0o600)
