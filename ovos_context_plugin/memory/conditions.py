@@ -40,9 +40,8 @@ def _time_passed(value: Any, seconds: float, now: datetime) -> bool:
         return now.timestamp() - float(value) >= seconds
     with suppress(TypeError, ValueError):
         then = datetime.fromisoformat(value)
-        return (
-            now.timestamp() - then.replace(tzinfo=then.tzinfo or now.tzinfo).timestamp() >= seconds
-        )
+        then = then.replace(tzinfo=then.tzinfo or now.tzinfo)
+        return now.timestamp() - then.timestamp() >= seconds
     return False
 
 
@@ -69,7 +68,18 @@ _NEGATIONS = {
 
 
 @dataclass(frozen=True)
+class Unmet:
+    """Why conditions do not hold. The reason never quotes a value, which may be private."""
+
+    reason: str
+    is_fault: bool
+    """Whether a part that decided it could not be evaluated."""
+
+
+@dataclass(frozen=True)
 class Condition:
+    """One test of one attribute."""
+
     attribute: Reference
     test: str
     operands: tuple[Any, ...]
@@ -80,19 +90,21 @@ class Condition:
         found = re.match(r"\s*_intent\.(?:slots\.)?(\w+)", self.attribute.source)
         return found[1] if found else None
 
-    def why_unmet(self, scope: Scope, to_be_asked: Collection[str] = ()) -> str | None:
-        """The reason never quotes the value, which may be private. A fault closes the gate."""
+    def why_unmet(self, scope: Scope, to_be_asked: Collection[str] = ()) -> Unmet | None:
+        """None if it holds. A fault closes the gate."""
         if self.fact in to_be_asked and not self.test.startswith("is_"):
             return None
         try:
             value = self.attribute.evaluate(scope)
         except (RuntimeError, ValueError) as error:
-            return f"cannot tell whether {self}: {error}"
+            return Unmet(f"cannot tell whether {self}: {error}", is_fault=True)
         test = _TESTS[_NEGATIONS.get(self.test, self.test)]
-        holds = test(value, next(iter(self.operands), None), scope.now) != (self.test in _NEGATIONS)
-        return None if holds else f"needs {self}"
+        passes = test(value, next(iter(self.operands), None), scope.now)
+        holds = not passes if self.test in _NEGATIONS else passes
+        return None if holds else Unmet(f"needs {self}", is_fault=False)
 
     def reads(self, store: str) -> bool:
+        """Whether its attribute names `store` before a dot."""
         return store in self.attribute.stores
 
     def __str__(self) -> str:
@@ -101,6 +113,8 @@ class Condition:
 
 @dataclass(frozen=True)
 class Conditions:
+    """Parts of which all must hold, or else any one. They are tried in order, as far as needed."""
+
     parts: tuple["Condition | Conditions", ...]
     needs_all: bool = True
 
@@ -115,29 +129,33 @@ class Conditions:
         ]
         return Conditions(tuple(parts))
 
-    def why_unmet(self, scope: Scope, to_be_asked: Collection[str] = ()) -> str | None:
+    def why_unmet(self, scope: Scope, to_be_asked: Collection[str] = ()) -> Unmet | None:
         """A test of the value of a slot that is `to_be_asked` holds for now."""
-        reasons = []
-        for part in self.parts:
-            reason = part.why_unmet(scope, to_be_asked)
-            if bool(reason) == self.needs_all:
-                return reason
-            reasons.append(str(reason))
-        return None if self.needs_all else ", or ".join(reasons)
+        outcomes = (part.why_unmet(scope, to_be_asked) for part in self.parts)
+        if self.needs_all:
+            return next(filter(None, outcomes), None)
+        failures = []
+        for unmet in outcomes:
+            if unmet is None:
+                return None
+            failures.append(unmet)
+        reason = ", or ".join(each.reason for each in failures)
+        return Unmet(reason, is_fault=any(each.is_fault for each in failures))
 
     def reads(self, store: str) -> bool:
+        """Whether any part, at any depth, names `store`."""
         return any(part.reads(store) for part in self.parts)
 
 
 def intent_store(slots: Mapping[str, Any], confidence: float) -> Lookup:
+    """The ``_intent`` store: each slot by its name, ``slots`` and ``confidence``."""
     return {**slots, "slots": dict(slots), "confidence": confidence}.get
 
 
 def parse_conditions(spec: Any, depth: int = 0) -> Conditions:
     """A list holds if all of it does. ``{"any": [...]}`` and ``{"all": [...]}`` nest."""
-    mode, items = (
-        next(iter(spec.items())) if isinstance(spec, dict) and len(spec) == 1 else ("all", spec)
-    )
+    names_a_mode = isinstance(spec, dict) and len(spec) == 1
+    mode, items = next(iter(spec.items())) if names_a_mode else ("all", spec)
     if mode not in ("all", "any") or not isinstance(items, list | tuple) or not items:
         raise ValueError(f"conditions must be a list, or {{'any': [...]}}, not {spec!r:.80}")
     if depth > _MAX_DEPTH:
@@ -154,8 +172,9 @@ def _condition(spec: Any) -> Condition:
     source, test, *operands = spec
     if test not in _TESTS and test not in _NEGATIONS:
         raise ValueError(f"unknown test {test!r}: use {', '.join([*_TESTS, *_NEGATIONS])}")
-    if len(operands) != (0 if test.startswith("is_") else 1):
-        raise ValueError(f"{test!r} takes {'no' if test.startswith('is_') else 'one'} value")
+    takes_a_value = not test.startswith("is_")
+    if len(operands) != int(takes_a_value):
+        raise ValueError(f"{test!r} takes {'one' if takes_a_value else 'no'} value")
     if test.startswith("time_") and type(operands[0]) not in (int, float):
         raise TypeError(f"{test!r} takes a number of seconds")
     attribute = reference(source)

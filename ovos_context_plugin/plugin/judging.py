@@ -45,10 +45,10 @@ class Judge:
         facts = intent_store(verdict.slots, verdict.confidence)
         stores = Stores(self._message, intent.skill_id, self._settings, self, facts)
         to_be_asked = {slot.name for slot in intent.slots if slot.is_required} - {*verdict.slots}
-        reason = intent.conditions.why_unmet(stores.scope(lang), to_be_asked)
-        if reason and "cannot tell" in reason:
-            LOG.error(f"{intent.name} stays closed: {reason}")
-        return reason
+        unmet = intent.conditions.why_unmet(stores.scope(lang), to_be_asked)
+        if unmet and unmet.is_fault:
+            LOG.error(f"{intent.name} stays closed: {unmet.reason}")
+        return unmet.reason if unmet else None
 
     def context(self, name: str) -> LiveContext:
         return self._context

@@ -134,6 +134,30 @@ def test_conditions(condition, holds):
     assert (parse_conditions([condition]).why_unmet(scope()) is None) == holds
 
 
+HOLDS, FAILS = ("user.age", "==", 18), ("user.name", "==", "cannot tell")
+FAULTY = ("user.name | spoken_number", "is_set")
+
+
+@pytest.mark.parametrize(
+    ("spec", "is_fault"),
+    [
+        ([FAILS], False),
+        ([HOLDS, FAULTY], True),
+        ([FAILS, FAULTY], False),
+        ({"any": [FAILS, FAILS]}, False),
+        ({"any": [FAILS, {"all": [HOLDS, FAULTY]}]}, True),
+        ([{"any": [FAULTY, HOLDS]}, FAILS], False),
+    ],
+)
+def test_only_a_fault_that_decides_the_result_is_reported(spec, is_fault):
+    assert parse_conditions(spec).why_unmet(scope()).is_fault is is_fault
+
+
+def test_the_reason_names_each_alternative_and_no_value():
+    unmet = parse_conditions({"any": [("age", "<", 1), ("name", "is_empty")]}).why_unmet(scope())
+    assert unmet.reason == "needs age < 1, or needs name is_empty"
+
+
 @pytest.mark.parametrize(
     "spec",
     [
