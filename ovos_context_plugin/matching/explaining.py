@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..forms.state import FORM, decode
-from ..reading.explaining import Row, explain_act, explain_reply
+from ..reading.reader import Row, explain_act, explain_reply
 from ..reading.reply import MAX_WORDS, Focus
 from .intent import Verdict, plain_name
 from .matcher import Round

@@ -9,7 +9,7 @@ from ..context.gates import LiveContext
 from ..forms.state import is_state_key
 from ..language.lexicon import Cues, lexicon
 from ..language.text import Sentence, closest_language, phrases
-from ..reading.moments import names_a_day
+from ..reading.amounts import names_a_day
 from ..reading.reply import Act, Fit
 from ..reading.requests import read_request, without_values
 from .catalog import Catalog

@@ -7,8 +7,8 @@ from ..context.gates import LiveContext
 from ..forms.state import FORM, LAST, newest_first
 from ..language.text import Sentence
 from ..reading.answers import read_answer
-from ..reading.fragments import read_fragment
 from ..reading.reply import Act, Fit
+from ..reading.requests import read_fragment
 from .catalog import Catalog
 from .intent import PADDED, Tier, Verdict
 

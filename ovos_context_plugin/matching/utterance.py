@@ -6,7 +6,7 @@ from ..caching import unlocked_property
 from ..language.lexicon import Cues, lexicon
 from ..language.text import Sentence
 from ..reading.acts import read_act
-from ..reading.moments import CALENDAR, amount_words
+from ..reading.amounts import CALENDAR, amount_words
 from ..reading.reply import MAX_CHARACTERS, Act
 from ..reading.slots import AMOUNTS
 

@@ -5,6 +5,10 @@ asking again.
 """
 
 from collections.abc import Collection, Sequence
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 
 from ..language.lexicon import Cue, Cues, any_of
 from .clauses import STANCE, find_clauses
@@ -87,3 +91,28 @@ def _approves(kinds: list[Kind]) -> bool:
     before_questions = kinds[: kinds.index(Kind.QUESTION)] if Kind.QUESTION in kinds else kinds
     is_praised = Kind.PRAISE in kinds or Kind.CONTENT in kinds
     return Kind.RIDER not in before_questions and (is_praised or _accepts(kinds))
+
+
+def stock_act(text: str, lang: str) -> Act | None:
+    """OVOS's own yes or no. It guesses, so it serves only the languages that have no tables."""
+    parser = _stock_parser()
+    try:
+        if hasattr(parser, "yes_or_no"):
+            answer = parser.yes_or_no("", text, lang)
+        else:
+            answer = parser.match_yes_or_no(text, lang)
+    except (LookupError, ValueError):
+        return None
+    return None if answer is None else Act.AGREED if answer else Act.REFUSED
+
+
+@cache
+def _stock_parser() -> Any:
+    if find_spec("ovos_yes_no"):
+        return import_module("ovos_yes_no").HeuristicYesNoEngine()
+
+    def translate(*_args: object, **_kwargs: object) -> str:
+        raise LookupError("it would send an unknown language to a public server")
+
+    solver = import_module("ovos_yes_no_solver").YesNoSolver
+    return type("OfflineSolver", (solver,), {"translate": translate})()

@@ -4,17 +4,15 @@ from datetime import datetime, time
 
 from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
-from .acts import bare_act, resolve_act
+from .acts import bare_act, resolve_act, stock_act
 from .amounts import Clarity, within
 from .clauses import ASKING, STANCE
 from .free_text import is_doubtful, texts_in_reply
-from .moments import both_halves
 from .reader import STEERING, Reader
 from .reply import MAX_CHARACTERS, MAX_WORDS, Act, Fit, Focus, Reply, Wanted
 from .resolving import Resolution
 from .signals import propose_acts
 from .slots import ANY, Slots
-from .stock_answers import stock_act
 
 _LONGEST_GUESS = 3
 _ANSWERING = STEERING | STANCE | any_of("refusal", "negation", "later")
@@ -79,7 +77,7 @@ def _apply_daypart(heard: Resolution, slots: Slots, focus: Focus) -> None:
         return
     options = focus.options if name == focus.asked else ()
     if isinstance(held := focus.filled.get(name), time) and daypart.clarity is Clarity.CLEAR:
-        options = both_halves(held)
+        options = tuple(held.replace(hour=held.hour % 12 + half) for half in (0, 12))
     if len(fitting := within(options, daypart.values)) == 1:
         heard.values[name] = fitting[0]
     elif options:

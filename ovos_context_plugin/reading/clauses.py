@@ -16,6 +16,8 @@ _OPENERS = any_of("inquiry", "question", "proposal", "auxiliary", "contrast", "w
 
 
 class Mood(Enum):
+    """Whether a clause tells or asks, and what it asks for."""
+
     STATEMENT = "statement"
     PROPOSAL = "proposal"
     """It asks, but in order to choose: "can I have ham", "Friday?"."""
@@ -28,12 +30,15 @@ ASKING = (Mood.QUESTION, Mood.INQUIRY)
 
 
 class Clause(NamedTuple):
+    """The words from `start` up to, not including, `end`, which share a mood."""
+
     start: int
     end: int
     mood: Mood
 
     @property
     def positions(self) -> range:
+        """The index in the sentence of each of its words."""
         return range(self.start, self.end)
 
 

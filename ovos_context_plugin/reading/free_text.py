@@ -11,7 +11,7 @@ from .resolving import Resolution, resolve
 from .slots import Slots
 from .tagging import Tags
 
-LONGEST_NAME = 4
+_LONGEST_NAME = 4
 """Text that nobody asked for is taken only if it is this short."""
 
 _LONGEST_QUOTE = 100
@@ -94,7 +94,7 @@ def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
     if any(each.mood in ASKING and each.start == text.start for each in tags.clauses):
         return True
     if slots.specs[name].type == "name":
-        is_long = len(own) > LONGEST_NAME + 1 or sum(map(bool, own)) > 1
+        is_long = len(own) > _LONGEST_NAME + 1 or sum(map(bool, own)) > 1
         is_meant_for_another = (
             "correction" in cues.at(0) and len(own) > 1
         )  # "sorry, I meant buy bread"
@@ -181,7 +181,7 @@ def _corrected(
         if (
             old
             and "negation" in cues.at(old.start - 1)
-            and 0 < unknown[-1] + 1 - old.end <= LONGEST_NAME
+            and 0 < unknown[-1] + 1 - old.end <= _LONGEST_NAME
         ):
             return {name: Span(next(at for at in unknown if at >= old.end), unknown[-1] + 1)}
     if focus.wanted is Wanted.APPROVAL and focus.asked:
@@ -205,9 +205,9 @@ def could_be_name(text: Span, tags: Tags) -> bool:
     )
     is_denied = any(
         "negation" in each and "no" not in each
-        for each in tags.cues.of[: text.end][-LONGEST_NAME - 2 :]
+        for each in tags.cues.of[: text.end][-_LONGEST_NAME - 2 :]
     )
-    if is_asked or is_denied or len(cues) > LONGEST_NAME:
+    if is_asked or is_denied or len(cues) > _LONGEST_NAME:
         return False
     is_led = "link" in tags.cues.at(text.start - 1) and not any("idle" in each for each in cues)
     return not any(cues) or is_led or tags.cues.sentence.as_said(text)[0].isupper()

@@ -13,7 +13,7 @@ from ..language.text import Sentence, normalise
 from .amounts import find_amounts
 from .amounts.vocabulary import vocabulary
 
-SHORTEST_NEAR = 4
+_SHORTEST_NEAR = 4
 """Below this many letters, one slip makes another word."""
 _LONGEST_NEAR = 24
 _MOST_HOLDERS = 20
@@ -89,16 +89,16 @@ class Listing:
         found = (
             self._values[self._texts[form]]
             for form in forms
-            if form in self._texts and len(form) >= SHORTEST_NEAR
+            if form in self._texts and len(form) >= _SHORTEST_NEAR
         )
         return next((value for value in found if value.islower()), None)
 
     def near(self, key: str) -> list[str]:
         """The phrases that are one letter away."""
-        if not (SHORTEST_NEAR <= len(key) <= _LONGEST_NEAR and key.isalpha()):
+        if not (_SHORTEST_NEAR <= len(key) <= _LONGEST_NEAR and key.isalpha()):
             return []
         slips = sorted(self._texts.keys() & _slips(key))
-        return [self._texts[each] for each in slips if len(each) >= SHORTEST_NEAR]
+        return [self._texts[each] for each in slips if len(each) >= _SHORTEST_NEAR]
 
 
 def _slips(word: str) -> set[str]:

@@ -6,10 +6,9 @@ from unicodedata import category
 
 from ..language.lexicon import any_of
 from ..language.text import Span
-from .evidence import ANNOUNCED, HINTED, LED, PLACED, weigh
+from .evidence import ANNOUNCED, HINTED, LED, PLACED, Scene, weigh
 from .mentions import Grade, Mention
 from .reply import Focus
-from .scene import Scene
 from .slots import Slots
 from .stands import Stand, stand_on
 from .tagging import Tags

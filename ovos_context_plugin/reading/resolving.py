@@ -1,21 +1,24 @@
 """Step three: resolve the candidates together, so that each word serves one purpose."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from typing import Any
 
 from ..language.lexicon import Cue, any_of
 from ..language.text import Span
-from .amounts import Amount
+from .amounts import Amount, within
+from .clauses import Clause
 from .evidence import LED
 from .mentions import Grade
-from .moments import in_half, in_month, is_past_midnight
 from .proposing import Candidate
 from .reply import MAX_OPTIONS, Focus
-from .slots import Slots
+from .slots import ANY, Slots
 from .stands import Stand
 from .tagging import Tags
+
+_Daypart = tuple[int, int]
 
 _LONGEST_GAP = 8
 _TURNS = any_of("correction", "change", "no")
@@ -213,12 +216,12 @@ class _Resolver:
             return tuple(each for each in options if each in focus.options) or options
         if amount.lacks_month and options:
             known = {**focus.filled, **self.result.values}
-            return (in_month(options[0], claim.slot, self.slots.of_type["date"], known),)
+            return (_in_month(options[0], claim.slot, self.slots.of_type["date"], known),)
         if amount.kind != "time" or len(options) < 2:
             return options
         if not self.slots.lexicon:  # it has no words to answer "morning or evening?" with
             return options[:1]
-        return in_half(
+        return _in_half(
             options, daypart and daypart.values, focus.filled.get(claim.slot), focus.daypart
         )
 
@@ -237,7 +240,7 @@ class _Resolver:
         result = self.result
         for name, place in result.places.items():
             is_its_day = place == daypart.span and type(result.values.get(name)) is date
-            if is_its_day and is_past_midnight(hour, daypart):
+            if is_its_day and _is_past_midnight(hour, daypart):
                 result.values[name] += timedelta(1)
         result.daypart = None
 
@@ -263,3 +266,85 @@ def _merit(candidate: Candidate) -> tuple[bool, int, float, int]:
     """A whole value beats a guess, then the longer phrase wins, then the better evidence."""
     rank, length = _rank(candidate), candidate.cover.end - candidate.mention.span.start
     return rank > 1, length, candidate.score, rank
+
+
+# What a day or an hour lacks
+
+
+def _in_month(day: date, name: str, date_slots: Sequence[str], known: Mapping[str, Any]) -> date:
+    """Keep "the 14th" in the month of the day that it corrects, or that was named beside it."""
+    beside = next((each for each in (name, *date_slots) if type(known.get(each)) is date), None)
+    if beside is None:
+        return day
+    anchor: date = known[beside]
+    rolls_over = date_slots.index(name) > date_slots.index(beside) and day.day < anchor.day
+    year, month = divmod(anchor.year * 12 + anchor.month - 1 + rolls_over, 12)
+    with suppress(ValueError):  # that month may have no such day
+        return max(day, date(year, month + 1, day.day))
+    return day
+
+
+def _in_half(
+    readings: tuple[time, ...], said: _Daypart | None, old: object, earlier: _Daypart | None
+) -> tuple[time, ...]:
+    """The readings of an hour that suit the part of the day `said` with it, or else the `old`
+    time that it corrects, or else the part of the day that was named `earlier`."""
+    if said:
+        return within(readings, said) or readings
+    near = tuple(each for each in readings if isinstance(old, time) and _is_near(each, old))
+    return near or (earlier and within(readings, earlier)) or readings
+
+
+def _is_near(new: time, old: time) -> bool:
+    """Few plans move across noon, or far into the night."""
+    hours = abs(new.hour - old.hour + (new.minute - old.minute) / 60)
+    return hours <= (5 if new.hour // 12 == old.hour // 12 and new.hour < 22 else 3)
+
+
+def _is_past_midnight(hour: object, night: Amount) -> bool:
+    """Whether the time falls on the day after the one that names the night: "tonight at 2"."""
+    return isinstance(hour, time) and hour.hour + 24 <= night.values[1]
+
+
+# Waivers: "I don't mind", "any size"
+
+
+def waive(heard: Resolution, tags: Tags, slots: Slots, focus: Focus) -> None:
+    """A waiver covers the slots named in its clause, or else the one that was asked for."""
+    cues = tags.cues
+    if "any" not in cues.said and "indifferent" not in cues.said:
+        return
+    given = {*heard.values, *heard.doubts}
+    asked = [focus.asked] if focus.asked and focus.asked not in given else []
+    clause_at = {at: clause for clause in tags.clauses for at in clause.positions}
+    named: dict[Clause, list[str]] = {clause: [] for clause in tags.clauses}
+    for span, names in tags.labels:
+        named[clause_at[span.start]] += [name for name in names if name not in given]
+    for span, own in cues.phrases:
+        clause, waived = clause_at[span.start], list[str]()
+        if "indifferent" in own:
+            waived = named[clause] or asked
+        elif "any" in own and span.start not in heard.explained:
+            labels = [
+                tags.label_at[at] for at in range(span.start, span.end + 1) if at in tags.label_at
+            ]
+            is_general = _is_general(span, clause, tags, heard.explained)
+            waived = [*labels[0].slots] if labels else asked if is_general else []
+        for name in waived:
+            if slots.specs[name].allow_any and name not in given:
+                heard.values[name] = ANY
+                heard.explained.update(span.positions)
+
+
+def _is_general(span: Span, clause: Clause, tags: Tags, explained: Collection[int]) -> bool:
+    """ "Any of them will do" waives a choice; "any Thai?" and "are there any others?" do not."""
+    cues = tags.cues
+    nearby = range(max(clause.start, span.start - 8), min(clause.end, span.end + 8))
+    if any(at in explained for at in nearby) or "alternative" in cues.at(span.end):
+        return False
+    before = [cues.of[at] for at in nearby if at < span.start]
+    opens = all("polite" in each or "no" in each or "filler" in each for each in before)
+    closes = all("idle" in each for each in before) and all(
+        "polite" in cues.of[at] for at in nearby if at >= span.end
+    )
+    return opens or closes

@@ -6,9 +6,9 @@ from enum import Enum
 from ..language.lexicon import CueSet, any_of
 from ..language.text import Span
 from .clauses import Mood
+from .evidence import Scene
 from .mentions import Grade, Mention
 from .reply import Wanted
-from .scene import Scene
 
 _NEGATION_REACH = 1
 """How many words of meaning may part a negation from the value that it rejects."""

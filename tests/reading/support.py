@@ -7,10 +7,9 @@ from ovos_context_plugin.language.syntax import synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.reading.acts import read_act
 from ovos_context_plugin.reading.answers import read_answer
-from ovos_context_plugin.reading.fragments import read_fragment
 from ovos_context_plugin.reading.listing import listing_of
 from ovos_context_plugin.reading.reply import Act, Reply
-from ovos_context_plugin.reading.requests import read_request, without_values
+from ovos_context_plugin.reading.requests import read_fragment, read_request, without_values
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
 NOW = datetime(2026, 3, 4, 13, 30)  # a Wednesday

@@ -10,7 +10,7 @@ from num2words import num2words
 
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.reading.amounts import find_amounts
-from ovos_context_plugin.reading.amounts.almanac import easter_sunday
+from ovos_context_plugin.reading.amounts.days import easter_sunday
 from ovos_context_plugin.reading.amounts.vocabulary import vocabulary
 
 NOW = datetime(2027, 3, 3, 10, 0)

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from ovos_context_plugin.forms.form import MAX_MISSES, Form, Reject, Rules, Step, advance
 from ovos_context_plugin.forms.state import decode, encode
 from ovos_context_plugin.language.text import Sentence
-from ovos_context_plugin.reading.fragments import read_fragment
 from ovos_context_plugin.reading.reply import Act, Reply
-from ovos_context_plugin.reading.requests import read_request
+from ovos_context_plugin.reading.requests import read_fragment, read_request
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 from tests.reading.support import NOW, answer, slots_of, typed
 

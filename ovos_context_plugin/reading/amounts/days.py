@@ -1,12 +1,12 @@
 """The rules for days. A `yearly` one still lacks its year; a `when` is a date."""
 
-from collections.abc import Callable
+from calendar import monthrange
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 
-from .almanac import days_numbered, easter_sunday, existing, first_of, in_month, moved, on_weekday
-from .amount import BARE, CLEAR, LIKELY
-from .durations import Length
-from .grammar import alias, ignore, rule, unread
+from .durations import DAY, Length
+from .grammar import BARE, CLEAR, LIKELY, alias, ignore, rule, unread
 
 Yearly = Callable[[int], date]
 
@@ -91,7 +91,7 @@ def _nth_weekday(nth: int, weekday: int, month: int) -> Yearly:
 
 @rule("calendar_date", "[the] nth weekday (of|in) this_month")
 def _nth_weekday_in(nth: int, weekday: int, this_month: int, today: date) -> date:
-    first = _coming(weekday, in_month(1, today, this_month))
+    first = _coming(weekday, _in_month(1, today, this_month))
     return first.replace(day=first.day + 7 * (nth - 1))
 
 
@@ -123,7 +123,7 @@ def _any_order(year: int, month: int, day: int) -> date:
 @rule("calendar_date", "yearly | [the] coming yearly | yearly coming")
 def _next(yearly: Yearly, today: date) -> date:
     years = range(today.year, today.year + _LEAP_GAP + 1)
-    return first_of(day for day in existing(yearly, years) if day >= today)
+    return _first_of(day for day in _existing(yearly, years) if day >= today)
 
 
 @rule("when", "[the] shift yearly:(yearly|numeric) | yearly shift")
@@ -133,7 +133,7 @@ def _shifted(yearly: Yearly, shift: int, today: date) -> date:
     if shift != -1:
         raise ValueError("the Easter after next is rarely meant that exactly")
     years = range(today.year, today.year - _LEAP_GAP - 1, -1)
-    return first_of(day for day in existing(yearly, years) if day < today)
+    return _first_of(day for day in _existing(yearly, years) if day < today)
 
 
 alias("calendar_date", "it:full_date")
@@ -142,7 +142,7 @@ alias("calendar_date", "it:full_date")
 @rule("calendar_date", "day:the_day [of|in|comma] this_month")
 @rule("calendar_date", "this_month [comma] [on] day:marked_day")
 def _in_relative_month(day: int, this_month: int, today: date) -> date:
-    return in_month(day, today, this_month)
+    return _in_month(day, today, this_month)
 
 
 @rule("near_day", "relative")
@@ -185,12 +185,12 @@ alias("when", "it:weekday_date")
 @rule("offset", "within [about] long [from_now] | long from_now")
 @rule("offset", "[within] long (after|from) start:when | start:near_day within long")
 def _ahead(long: Length, today: date, start: date | None = None) -> date:
-    return moved(start or today, long, 1)
+    return _moved(start or today, long, 1)
 
 
 @rule("offset", "long ago | ago_first [about] long [ago] | long before start:when")
 def _back(long: Length, today: date, start: date | None = None) -> date:
-    return moved(start or today, long, -1)
+    return _moved(start or today, long, -1)
 
 
 alias("when", "it:(offset|near_day|calendar_date)")
@@ -225,7 +225,7 @@ rule("numeric_date", "yearly:(numeric|dotted)")(_next)
 @rule("when", "weekday:named_weekday [on] day:(calendar_date|near_day|numeric_date)")
 @rule("when", "day:(calendar_date|near_day) [comma] [on] weekday")
 def _checked(weekday: int, day: date) -> date:
-    return on_weekday(weekday, [day])
+    return _on_weekday(weekday, [day])
 
 
 @rule("when", "weekday:named_weekday offset | offset [comma] [on] weekday")
@@ -238,7 +238,7 @@ def _weeks_away(weekday: int, offset: date, today: date) -> date:
 @rule("when", "[the|this] [shift] weekday:counted_weekday day")
 def _weekday_and_day(weekday: int, day: int, today: date) -> date:
     """More than two months off, it is more likely a slip than a plan."""
-    return on_weekday(weekday, days_numbered(day, today))
+    return _on_weekday(weekday, _days_numbered(day, today))
 
 
 # Results
@@ -254,7 +254,7 @@ rule("date", "on weekday:weekday?", LIKELY)(_coming)
 @rule("date", "[on] [the] day_mark day:(dated|day)", CLEAR, lacks_month=True)
 @rule("date", "(on|the|on the) day", LIKELY, lacks_month=True)
 def _next_day(day: int, today: date) -> date:
-    return first_of(days_numbered(day, today))
+    return _first_of(_days_numbered(day, today))
 
 
 rule("date", "yearly:(dotted|dashed)", BARE)(_next)
@@ -281,7 +281,7 @@ ignore("date", "~calendar_date at one")  # "all'una" is not "until the first"
     "date", "(~from day ~until | ~between day:the_day ~and | day ~dash) ~end:calendar_date", CLEAR
 )
 def _range_start(day: int, end: date) -> date:
-    return in_month(day, end, 0 if day <= end.day else -1)
+    return _in_month(day, end, 0 if day <= end.day else -1)
 
 
 @rule("date", "~start:calendar_date ~(until|dash) day:the_day", CLEAR)
@@ -308,3 +308,53 @@ unread("date", "[the] (long_unit|stay_unit) shift | within vague [of] long_unit"
 unread("date", "(long|the long_unit|the weekday) (earlier|later)", CLEAR)
 unread("date", "the (long_unit|weekday) (before|after) ~stop", CLEAR)
 unread("date", "written separator written separator written | month no_day", LIKELY)
+
+
+# Counting on the calendar. A day that does not exist is a ValueError.
+
+
+def _first_of(days: Iterable[date]) -> date:
+    for day in days:
+        return day
+    raise ValueError("there is no such day")
+
+
+def _on_weekday(weekday: int, days: Iterable[date]) -> date:
+    """The first of these days to fall on that weekday, Monday being 0."""
+    return _first_of(day for day in days if day.weekday() == weekday)
+
+
+def _existing(make: Callable[[int], date], steps: Iterable[int]) -> Iterator[date]:
+    """The day that `make` gives for each step, where there is one."""
+    for step in steps:
+        with suppress(ValueError):
+            yield make(step)
+
+
+def _in_month(day: int, start: date, months_on: int) -> date:
+    """That day of the month which is `months_on` after the month of `start`."""
+    year, month = divmod(start.year * 12 + start.month - 1 + months_on, 12)
+    return date(year, month + 1, day)
+
+
+def _days_numbered(day: int, start: date) -> Iterator[date]:
+    """That day of the month from `start` on, up to the end of the month after next."""
+    days = _existing(lambda months: _in_month(day, start, months), range(3))
+    return (each for each in days if each >= start)
+
+
+def _moved(start: date, length: Length, direction: int) -> date:
+    """`length` later, or earlier if `direction` is -1. A month from 31 May is 30 June."""
+    if length.months % 1 or length.rest % DAY:
+        raise ValueError("half a month from now is no one day")
+    month = _in_month(1, start, int(length.months) * direction)
+    day = month.replace(day=min(start.day, monthrange(month.year, month.month)[1]))
+    return day + timedelta(seconds=length.rest * direction)
+
+
+def easter_sunday(year: int) -> date:
+    """The Sunday after the full moon of spring, by the Gregorian computus."""
+    century = year // 100
+    moon = (century - century // 4 - (8 * century + 13) // 25 + 19 * (year % 19) + 15) % 30
+    moon -= moon == 29 or (moon == 28 and year % 19 > 10)
+    return _on_weekday(6, (date(year, 3, 22) + timedelta(moon + day) for day in range(7)))

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
-from .amount import CLEAR, LIKELY
-from .grammar import alias, rule, unread
+from .grammar import CLEAR, LIKELY, alias, rule, unread
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 

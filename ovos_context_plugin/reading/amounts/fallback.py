@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import Any
 
 from ...language.text import Sentence, Span
-from .amount import CLEAR, LIKELY, Amount
+from .grammar import CLEAR, LIKELY, Amount
 
-MAX_WORDS = 8
-MAX_CHARACTERS = 100
+_MAX_WORDS = 8
+_MAX_CHARACTERS = 100
 
 _NO_TIME = time(3, 33)
 """What the date parser is told to answer when no time was said."""
@@ -21,7 +21,7 @@ Reader = Callable[[str, str, datetime], tuple[Any, str]]
 
 def add_parsed(found: list[Amount], sentence: Sentence, lang: str, now: datetime) -> list[Amount]:
     """What was `found` in digits, and what the parsers read in a short sentence."""
-    if len(sentence.words) > MAX_WORDS or len(sentence.raw) > MAX_CHARACTERS:
+    if len(sentence.words) > _MAX_WORDS or len(sentence.raw) > _MAX_CHARACTERS:
         return found
     for kind, reader in _READERS.items():
         parsed = _parse(kind, reader, sentence, lang, now.replace(tzinfo=None))

@@ -1,6 +1,6 @@
 """Choose among the phrases that the rules match, and work out their values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from importlib import import_module
@@ -8,21 +8,24 @@ from operator import attrgetter
 from typing import Any
 
 from ...language.text import Sentence, Span
-from .amount import BARE, CLEAR, Amount
-from .grammar import KINDS, MAX_TOKENS, Call, Match, no_value, parse
+from .grammar import BARE, CLEAR, KINDS, MAX_TOKENS, Amount, Call, Match, no_value, parse
 from .tokens import Token, tokenise
 from .vocabulary import vocabulary
 
 Shape = tuple[frozenset[str], ...]
 
+CALENDAR = ("date", "time", "daypart")
+"""The kinds that say when."""
+
+_LONGEST_DAY = 256
 _MOMENTS = ("date", "time")
 _UNITS = {"seconds", "minutes", "hours"}
-_CALENDAR = {"month", "weekday", "relative", "shift", "weeks", "months", "years", "year", "holiday"}
+_DAY_TAGS = {"month", "weekday", "relative", "shift", "weeks", "months", "years", "year", "holiday"}
 _LOOSE_ENDS = {
     # The tags that spoil a phrase from before it and from after it, and the words they act across.
     "date": (
-        _CALENDAR | {"before", "after", "vague", "recent", "nth"},
-        _CALENDAR | {"ago", "nth", "separator"},
+        _DAY_TAGS | {"before", "after", "vague", "recent", "nth"},
+        _DAY_TAGS | {"ago", "nth", "separator"},
         {"of", "the", "from"},
     ),
     "time": (
@@ -54,6 +57,21 @@ def find_amounts(sentence: Sentence, lang: str, now: datetime) -> list[Amount]:
     if not words.has_tables:
         amounts = import_module(".fallback", __package__).add_parsed(amounts, sentence, lang, now)
     return sorted(amounts, key=attrgetter("span"))
+
+
+def names_a_day(value: object, lang: str, now: datetime) -> bool:
+    """Whether a free text says when, and so stands for another day but for no place."""
+    return bool(amount_words(Sentence(str(value)[:_LONGEST_DAY]), lang, now, CALENDAR))
+
+
+def amount_words(sentence: Sentence, lang: str, now: datetime, kinds: Collection[str]) -> set[int]:
+    """The positions of the words that are plainly an amount of one of these kinds."""
+    return {
+        at
+        for each in find_amounts(sentence, lang, now)
+        if each.kind in kinds and each.clarity is not BARE
+        for at in each.span.positions
+    }
 
 
 def _runs(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -1,4 +1,4 @@
-"""Rules over tags, and the parser that matches them.
+"""What an amount is, rules over tags that describe one, and the parser that matches them.
 
 A rule makes a symbol out of a pattern of tags and other symbols, written as a template is, with
 ``(a|b)`` and ``[optional]``. Its function works out the value, and gets the parts that it has
@@ -9,6 +9,8 @@ rules match the same words, the one that was declared first wins.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import time
+from enum import IntEnum
 from functools import cache
 from heapq import heappop, heappush
 from itertools import count
@@ -16,7 +18,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from ...language.syntax import expand
-from .amount import BARE, Clarity
+from ...language.text import Span
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,7 +26,37 @@ KINDS = ("date", "time", "duration", "number", "daypart")
 """The symbols that are results, and never part of another rule."""
 MAX_TOKENS = 24
 """No phrase is longer, which keeps the cost linear."""
-SETTING = ("now", "today", "month_first")
+_SETTING = ("now", "today", "month_first")
+
+
+class Clarity(IntEnum):
+    """How plainly words are of a kind. As times: "seven", "at seven" and "seven pm"."""
+
+    BARE = 0
+    LIKELY = 1
+    CLEAR = 2
+
+
+class Amount(NamedTuple):
+    """A phrase that gives a number, a date, a time, a duration or a daypart."""
+
+    kind: str
+    span: Span
+    values: tuple[Any, ...]
+    """One reading, two for "seven o'clock" or "2.460", or none if the phrase is vague, impossible
+    or only partly read. A daypart has the first and the last hour it covers, which may pass 24."""
+    clarity: Clarity
+    lacks_month: bool = False
+    """Only a day of the month was said, and `values` holds the next such day."""
+
+
+BARE, LIKELY, CLEAR = Clarity
+
+
+def within(times: Sequence[time], daypart: tuple[int, int]) -> tuple[time, ...]:
+    """The readings that fall in that part of the day."""
+    first, last = daypart
+    return tuple([each for each in times if (each.hour - first) % 24 <= last - first])
 
 
 class Rule(NamedTuple):
@@ -196,8 +228,8 @@ def _plan(rule: Rule, names: list[str]) -> _Plan:
     own = [at for at, name in enumerate(names) if name[0] != "~"]
     return _Plan(
         rule,
-        tuple((name, roles[name]) for name in wanted if name in roles and name not in SETTING),
-        tuple((name, Leaf(-1, name)) for name in wanted if name in SETTING),
+        tuple((name, roles[name]) for name in wanted if name in roles and name not in _SETTING),
+        tuple((name, Leaf(-1, name)) for name in wanted if name in _SETTING),
         own[0],
         own[-1],
     )

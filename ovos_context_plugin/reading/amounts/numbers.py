@@ -1,7 +1,6 @@
 """The rules for numbers that are more than a whole number: fractions, decimals, signs, dozens."""
 
-from .amount import BARE, CLEAR, LIKELY
-from .grammar import alias, ignore, rule, unread
+from .grammar import BARE, CLEAR, LIKELY, alias, ignore, rule, unread
 
 alias("count", "it:(whole|article)")
 alias("fraction", "[article|one] it:(half|quarter)")

@@ -2,9 +2,8 @@
 
 from datetime import datetime, time, timedelta, timezone
 
-from .amount import BARE, CLEAR, LIKELY, within
 from .durations import DAY, HOUR, MINUTE, Length
-from .grammar import alias, ignore, rule, unread
+from .grammar import BARE, CLEAR, LIKELY, alias, ignore, rule, unread, within
 
 Dial = tuple[int, int, bool]
 """The hour that was named, the seconds from it, and whether it is surely on the 24-hour clock."""

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...language.text import Sentence, Span
-from .terms import MAX_DIGITS, Tags, Term, ordinal_tags, term, whole_tags
-from .vocabulary import Vocabulary
+from .vocabulary import MAX_DIGITS, Tags, Term, Vocabulary, ordinal_tags, term, whole_tags
 
 Token = tuple[Term, int, int]
 """A term, and where its words start and end in the sentence."""
