@@ -12,6 +12,8 @@ MAX_MISSES = 2
 
 
 class Step(str, Enum):
+    """The question that a form has open, or how it ended."""
+
     ASK = "ask"
     CLARIFY = "clarify"
     """A reading was doubtful, and the user is asked what they meant."""
@@ -39,6 +41,8 @@ class Reject(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
+    """What an intent's author asks of its form. It stays the same from turn to turn."""
+
     specs: Mapping[str, SlotSpec]
     needs_confirming: bool = False
     validate: Callable[[str, Any], Any] = lambda name, value: value
@@ -47,6 +51,8 @@ class Rules:
 
 @dataclass(frozen=True, slots=True)
 class Form:
+    """What has been gathered so far. `step` is None until the request itself is read."""
+
     values: Mapping[str, Any] = field(default_factory=dict)
     confirmed: tuple[str, ...] = ()
     step: Step | None = None
@@ -64,6 +70,7 @@ class Form:
 
     @property
     def is_open(self) -> bool:
+        """Whether it has yet to end, well or badly."""
         return self.step not in (Step.DONE, Step.CANCELLED, Step.GAVE_UP, Step.REFUSED)
 
     @property
@@ -109,7 +116,8 @@ def _with_its_answer(form: Form, reply: Reply, rules: Rules) -> Reply:
         return replace(reply, values={**reply.values, form.slot: form.options[0]})
     spec = rules.specs[form.slot]
     would_be_lost = spec.type in AMOUNTS and not spec.is_required  # it was said, and has no prompt
-    if (reply.act is Act.REFUSED or form.slot in dict(reply.rejected)) and not would_be_lost:
+    is_turned_down = reply.act is Act.REFUSED or form.slot in dict(reply.rejected)
+    if is_turned_down and not would_be_lost:
         return replace(reply, reopened=(*reply.reopened, form.slot))
     return reply
 
@@ -118,13 +126,13 @@ def _merge(form: Form, reply: Reply, rules: Rules) -> tuple[Form, list[Reject]]:
     """The form with what the reply adds and takes away, but with the same question."""
     given, doubts = dict(reply.values), {}
     for name, options in reply.doubts.items():
-        is_hour = len(options) == 2 and rules.specs[name].type == "time"
+        spec = rules.specs[name]
+        is_hour = len(options) == 2 and spec.type == "time"
         allowed = [each for each in options if not is_hour or _passes_validator(name, each, rules)]
+        is_read_back = rules.needs_confirming or spec.needs_confirming
         if is_hour and len(allowed) < 2:
             given[name] = allowed[0] if allowed else options[-1]  # the validator then says why not
-        elif name in reply.presumed and (
-            rules.needs_confirming or rules.specs[name].needs_confirming
-        ):
+        elif name in reply.presumed and is_read_back:
             given[name] = reply.presumed[name]
         else:
             doubts[name] = options

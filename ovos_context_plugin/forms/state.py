@@ -15,10 +15,12 @@ LAST = ":_last."
 
 
 def state_key(kind: str, intent: str) -> str:
+    """The intent's private key for `FORM` or `LAST`: ``skill:_form.order``."""
     return intent.removesuffix(".intent").replace(":", kind, 1)
 
 
 def is_state_key(key: str) -> bool:
+    """Whether the entry is a form or last slots, and so no author's own context."""
     return FORM in key or LAST in key
 
 
@@ -38,7 +40,7 @@ def encode(state: Form | Reply) -> str:
 def decode(text: Any) -> Form | None:
     """None for anything but a form; a client that carries its session can send anything."""
     try:
-        parts = json.loads(text, object_hook=untagged)
+        parts = json.loads(text, object_hook=_untagged)
         return Form(
             dict(parts["values"]),
             tuple(map(str, parts["confirmed"])),
@@ -56,7 +58,7 @@ def decode(text: Any) -> Form | None:
 
 def decode_reply(text: str) -> Reply:
     """The reply that the plugin read."""
-    parts = json.loads(text, object_hook=untagged)
+    parts = json.loads(text, object_hook=_untagged)
     return Reply(
         parts["values"],
         {name: tuple(options) for name, options in parts["doubts"].items()},
@@ -83,7 +85,7 @@ def tagged(value: object) -> dict[str, Any]:
     raise TypeError(f"a slot holds JSON, a date, a time or a timedelta, not {value!r:.40}")
 
 
-def untagged(value: Any) -> Any:
+def _untagged(value: Any) -> Any:
     match value:
         case {"$duration": seconds}:
             return timedelta(seconds=seconds)

@@ -24,7 +24,7 @@ Cue = Literal[
 """``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
 
 CueSet = frozenset[Cue]
-NO_CUE: CueSet = frozenset()
+_NO_CUE: CueSet = frozenset()
 
 _IDLE: set[Cue] = {"polite", "article", "determiner", "link", "pronoun", "grammar", "and", "or"}
 _IDLE |= {"question", "proposal", "auxiliary", "wish", "filler", "only"}
@@ -46,7 +46,7 @@ class Cues:
         self.sentence = sentence
         self.phrases = phrases
         """In the order said."""
-        self.of = [NO_CUE] * len(sentence.words)
+        self.of = [_NO_CUE] * len(sentence.words)
         """For each word, the cues of the phrase that it is in."""
         self.said: set[Cue] = set()
         self._spans: dict[int, Span] = {}
@@ -65,7 +65,7 @@ class Cues:
 
     def at(self, position: int) -> CueSet:
         """The cues of a word; none beyond either end of the sentence."""
-        return self.of[position] if 0 <= position < len(self.of) else NO_CUE
+        return self.of[position] if 0 <= position < len(self.of) else _NO_CUE
 
     def phrase_at(self, position: int) -> Span:
         """The phrase that a word is in, or else the word."""
@@ -148,7 +148,7 @@ class Lexicon:
 
     def cues_of(self, words: tuple[str, ...]) -> CueSet:
         """The cues of exactly this phrase."""
-        return self._table.get(words, NO_CUE)
+        return self._table.get(words, _NO_CUE)
 
     def points(self, text: str) -> bool:
         """Whether `text` only points at something said before: "she", "there"."""

@@ -15,6 +15,7 @@ def _dates() -> Any:
 
 
 def spoken_number(number: float, lang: str, *, ordinal: bool = False) -> str:
+    """In words, or in digits where OVOS cannot say it in `lang`."""
     pronounce = _numbers().pronounce_ordinal if ordinal else _numbers().pronounce_number
     try:
         return str(pronounce(number, lang))
@@ -23,6 +24,7 @@ def spoken_number(number: float, lang: str, *, ordinal: bool = False) -> str:
 
 
 def spoken_moment(value: date | time | timedelta, lang: str, now: datetime) -> str:
+    """In words, with a day relative to `now`; as Python prints it where OVOS lacks `lang`."""
     try:
         if isinstance(value, timedelta):
             return str(_dates().nice_duration(value.total_seconds(), lang)).strip()

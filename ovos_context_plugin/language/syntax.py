@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-MAX_EXPANSIONS = 100_000
-MAX_DEPTH = 20
+_MAX_EXPANSIONS = 100_000
+_MAX_DEPTH = 20
 
 _TOKEN = re.compile(r"\{+\s*(?:\w+:)?([^{}\s]+)\s*\}+|[()\[\]|]|[^(){}\[\]|]+|.")
 _SYNTAX = re.compile(r"[(){}\[\]|]")
@@ -15,6 +15,8 @@ _SYNTAX = re.compile(r"[(){}\[\]|]")
 
 @dataclass(frozen=True, slots=True)
 class Placeholder:
+    """A ``{slot}`` in a template."""
+
     name: str
 
 
@@ -28,6 +30,7 @@ def read_lines(path: Path) -> list[str]:
 
 
 def read_text(path: Path) -> str:
+    """The file without any byte order mark. Raises ValueError unless it is UTF-8."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
@@ -35,11 +38,13 @@ def read_text(path: Path) -> str:
 
 
 def numbered_lines(path: Path) -> dict[int, str]:
+    """What `read_lines` gives, by line number from 1."""
     lines = enumerate(map(str.strip, read_text(path).splitlines()), 1)
     return {number: line for number, line in lines if line and not line.startswith("#")}
 
 
 def parse(line: str) -> Choice:
+    """The template as a tree. Raises ValueError if its brackets are unmatched or too deep."""
     groups: list[tuple[str, Choice]] = [("", [[]])]
     for token in _TOKEN.finditer(line):
         text, (closer, choice) = token[0], groups[-1]
@@ -58,8 +63,8 @@ def parse(line: str) -> Choice:
             raise ValueError(f"unmatched {text!r} in {line!r:.200}")
         else:
             choice[-1].append(text)
-        if len(groups) > MAX_DEPTH:
-            raise ValueError(f"brackets nest over {MAX_DEPTH} deep in {line!r:.200}")
+        if len(groups) > _MAX_DEPTH:
+            raise ValueError(f"brackets nest over {_MAX_DEPTH} deep in {line!r:.200}")
     if len(groups) > 1:
         raise ValueError(f"missing {groups[-1][0]!r} in {line!r:.200}")
     return groups[0][1]
@@ -70,8 +75,8 @@ def expand(line: str) -> list[str]:
     if _SYNTAX.search(line) is None:  # most lines of a long list
         return [" ".join(line.split())] if line.strip() else []
     choice = parse(line)
-    if _count(choice) > MAX_EXPANSIONS:
-        raise ValueError(f"{line!r:.200} stands for over {MAX_EXPANSIONS:,} sentences")
+    if _count(choice) > _MAX_EXPANSIONS:
+        raise ValueError(f"{line!r:.200} stands for over {_MAX_EXPANSIONS:,} sentences")
     sentences = (" ".join(sentence.split()) for sentence in _sentences(choice))
     return [sentence for sentence in dict.fromkeys(sentences) if sentence]
 
@@ -92,6 +97,7 @@ def synonyms(lines: Iterable[str]) -> dict[str, str]:
 
 
 def placeholders(line: str) -> list[str]:
+    """The slot names in `line`, in order and with repeats."""
     return [token[1] for token in _TOKEN.finditer(line) if token[1]]
 
 
@@ -105,7 +111,7 @@ def _count(choice: Choice) -> int:
     return total
 
 
-def _sentences(choice: Choice, limit: int = MAX_EXPANSIONS) -> Iterator[str]:
+def _sentences(choice: Choice, limit: int = _MAX_EXPANSIONS) -> Iterator[str]:
     for parts in choice:
         heads = [""]
         for part in parts:

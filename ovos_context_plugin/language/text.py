@@ -25,6 +25,7 @@ class Span(NamedTuple):
 
     @property
     def positions(self) -> range:
+        """The index in the sentence of each of its words."""
         return range(self.start, self.end)
 
 
@@ -59,6 +60,7 @@ class Sentence:
 
 
 def normalise(text: str) -> str:
+    """The lower-case words of `text`, one space apart and without punctuation."""
     return Sentence(text).text
 
 
@@ -87,6 +89,7 @@ class Phrases(Generic[T]):
             start = max(end, start + 1)
 
     def positions(self, words: tuple[str, ...]) -> set[int]:
+        """The words that are in a phrase that `find` gives."""
         return {position for span, _ in self.find(words) for position in span.positions}
 
     def __contains__(self, words: tuple[str, ...]) -> bool:
@@ -103,10 +106,11 @@ def stretches(positions: Iterable[int]) -> list[Span]:
 
 
 def phrases(lines: Iterable[str]) -> Phrases[str]:
+    """Phrases that each stand for their own text."""
     return Phrases({line: line for line in lines})
 
 
-def primary_language(lang: str) -> str:
+def _primary_language(lang: str) -> str:
     return re.split("[-_]", lang.lower())[0]
 
 
@@ -114,5 +118,5 @@ def closest_language(lang: str, available: Collection[str]) -> str | None:
     """`lang` itself if it is available, or else another variety of the same language."""
     if lang in available:
         return lang
-    same = [each for each in available if primary_language(each) == primary_language(lang)]
+    same = [each for each in available if _primary_language(each) == _primary_language(lang)]
     return next((each for each in same if each.lower() == lang.lower()), same[0] if same else None)

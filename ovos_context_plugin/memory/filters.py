@@ -21,24 +21,27 @@ _DIGESTS = ("sha1", "sha256", "sha384", "sha512")
 
 
 def as_text(value: Any) -> str:
+    """A value as it goes into a template: None is empty, a list has commas, a dict is JSON."""
     if value is None:
         return ""
     if isinstance(value, list):
         return ", ".join(as_text(each) for each in value if each is not None)
-    return (
-        json.dumps(value, ensure_ascii=False, default=str)
-        if isinstance(value, dict)
-        else str(value)
-    )
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
 
 
 def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def _field(item: Any, name: str) -> Any:
     """A plain item is its own "value"."""
-    return item.get(name) if isinstance(item, dict) else item if name == "value" else None
+    if isinstance(item, dict):
+        return item.get(name)
+    return item if name == "value" else None
 
 
 def _on_text(change: _Filter) -> _Filter:
@@ -61,9 +64,9 @@ def _range(value: Any, start: int, length: int | None = None) -> list[Any]:
 
 
 def _select(value: Any, name: str) -> Any:
-    return (
-        [_field(each, name) for each in value] if isinstance(value, list) else _field(value, name)
-    )
+    if isinstance(value, list):
+        return [_field(each, name) for each in value]
+    return _field(value, name)
 
 
 def _number(value: Any) -> float:

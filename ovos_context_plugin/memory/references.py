@@ -20,8 +20,8 @@ STORES = (
     *("user", "session", "global", "context", "conversation"),
     *("history", "message_history", "interpretation", "_intent"),
 )
-WRITABLE = ("user", "session")
-MAX_LENGTH = 1000
+_WRITABLE = ("user", "session")
+_MAX_LENGTH = 1000
 QUOTED_LENGTH = 200
 
 REFERENCE = re.compile(r"""\{(\{)?\s*([^\W\d](?:[^{}'"]|'[^']*'|"[^"]*")*)\}(?(1)\})""")
@@ -37,6 +37,8 @@ Lookup = Callable[[str], Any]
 
 @dataclass(frozen=True)
 class Scope:
+    """All that a reference can read: the stores by name, and the language and time to speak in."""
+
     stores: Mapping[str, Lookup]
     lang: str
     now: datetime
@@ -69,6 +71,8 @@ _SANDBOX.filters = dict(FILTERS)
 
 @dataclass(frozen=True)
 class Reference:
+    """What stands between a pair of braces, parsed and compiled."""
+
     source: str
     names: frozenset[str]
     stores: frozenset[str]
@@ -76,10 +80,12 @@ class Reference:
     run: Callable[..., Any]
 
     def check(self, known: Collection[str] = STORES) -> None:
+        """Raise ValueError if it names a store that is not `known`."""
         for name in self.stores.difference(known):
             raise ValueError(f"unknown store {name!r} in {self.source!r}: use {', '.join(STORES)}")
 
     def evaluate(self, scope: Scope) -> Any:
+        """Its value, or None if unset. A name without a store is one of the user's attributes."""
         self.check({*scope.stores, *scope.data})
         values = {name: self._root(name, scope) for name in self.names}
         try:
@@ -96,8 +102,8 @@ class Reference:
 @lru_cache(maxsize=1024)
 def reference(source: str) -> Reference:
     """Parse what stands between the braces."""
-    if len(source) > MAX_LENGTH:
-        raise ValueError(f"a reference must be at most {MAX_LENGTH:,} characters long")
+    if len(source) > _MAX_LENGTH:
+        raise ValueError(f"a reference must be at most {_MAX_LENGTH:,} characters long")
     try:
         (output,) = _SANDBOX.parse(f"{{{{ {source} }}}}").body
         parts = list(output.find_all(nodes.Node))
@@ -145,9 +151,9 @@ def target(name: object) -> tuple[str, str]:
         raise TypeError(f"an attribute's name must be a string, not {type(name).__name__}")
     store, _, attribute = name.rpartition(".")
     if store and store not in STORES:
-        raise ValueError(f"unknown store {store!r:.80}: write to {' or '.join(WRITABLE)}")
-    if store and store not in WRITABLE:
-        advice = "use set_context" if store == "context" else f"write to {' or '.join(WRITABLE)}"
+        raise ValueError(f"unknown store {store!r:.80}: write to {' or '.join(_WRITABLE)}")
+    if store and store not in _WRITABLE:
+        advice = "use set_context" if store == "context" else f"write to {' or '.join(_WRITABLE)}"
         raise ValueError(f"the store {store!r} is read-only: {advice}")
     if not attribute.isidentifier():
         raise ValueError(f"{attribute!r:.80} cannot name an attribute: use letters, digits and _")

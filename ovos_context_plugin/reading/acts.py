@@ -42,11 +42,8 @@ def bare_act(cues: Cues, own_words: Collection[str]) -> Act | None:
     """
     said, words = cues.said, cues.sentence.words
     cue = next((each for each in _BARE if each in said), None)
-    if (
-        cue is None
-        or (cue != "cancel" and said & STANCE - {"okay"})
-        or (cue == "filler" and said & STANCE)
-    ):
+    takes_a_side = said & (STANCE if cue == "filler" else STANCE - {"okay"})
+    if cue is None or (takes_a_side and cue != "cancel"):
         return None
     if all(each & _BESIDE_BARE for each in cues.of):
         return _BARE[cue]
@@ -103,7 +100,9 @@ def stock_act(text: str, lang: str) -> Act | None:
             answer = parser.match_yes_or_no(text, lang)
     except (LookupError, ValueError):
         return None
-    return None if answer is None else Act.AGREED if answer else Act.REFUSED
+    if answer is None:
+        return None
+    return Act.AGREED if answer else Act.REFUSED
 
 
 @cache

@@ -62,9 +62,8 @@ def _pick_option(heard: Resolution, cues: Cues, focus: Focus) -> None:
     if not (focus.asked and len(focus.options) > 1 and len(picks) == 1):
         return
     start, end = picks[0]
-    if all("idle" in each for each in cues.of[:start]) and all(
-        "polite" in each or "stand_in" in each for each in cues.of[end:]
-    ):
+    opens = all("idle" in each for each in cues.of[:start])
+    if opens and all("polite" in each or "stand_in" in each for each in cues.of[end:]):
         heard.values[focus.asked] = focus.options[0 if "first" in cues.said else -1]
         heard.explained.update(range(start, len(cues.of)))
 
@@ -72,7 +71,8 @@ def _pick_option(heard: Resolution, cues: Cues, focus: Focus) -> None:
 def _apply_daypart(heard: Resolution, slots: Slots, focus: Focus) -> None:
     """Let "in the evening" settle an hour that was asked about, or move one that was read back."""
     times, daypart = slots.of_type["time"], heard.daypart
-    name = focus.asked if focus.asked in times else times[0] if len(times) == 1 else None
+    only_time = times[0] if len(times) == 1 else None
+    name = focus.asked if focus.asked in times else only_time
     if not (name and daypart):
         return
     options = focus.options if name == focus.asked else ()

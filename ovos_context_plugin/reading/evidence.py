@@ -138,7 +138,8 @@ def _name_before(start: int, name: str, scene: Scene) -> int:
         named = tags.label_at[at].slots if at in tags.label_at else ()
         if name in named:
             is_spent = specs[name].type == "number" and at - 1 in tags.value_at  # "two rooms for 3"
-            return 0 if is_spent else ANNOUNCED if is_near else HINTED
+            weight = ANNOUNCED if is_near else HINTED
+            return 0 if is_spent else weight
         if any(specs[other].type == specs[name].type for other in named):
             break
         if at in tags.value_at and name in tags.value_at[at].slots:

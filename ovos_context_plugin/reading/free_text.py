@@ -95,9 +95,8 @@ def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
         return True
     if slots.specs[name].type == "name":
         is_long = len(own) > _LONGEST_NAME + 1 or sum(map(bool, own)) > 1
-        is_meant_for_another = (
-            "correction" in cues.at(0) and len(own) > 1
-        )  # "sorry, I meant buy bread"
+        # "Sorry, I meant buy bread" corrects another slot.
+        is_meant_for_another = "correction" in cues.at(0) and len(own) > 1
         return is_long or is_meant_for_another or any(each & _NEVER_IN_NAME for each in own)
     if all(own) and any(each & _STANCES for each in own):
         return True
@@ -178,11 +177,9 @@ def _corrected(
     names = [name for name in slots.free if name in focus.filled or name == focus.asked]
     for name in names:  # "not Sam, Tom"
         old = cues.sentence.locate(str(focus.filled.get(name, ""))[:_LONGEST_QUOTE])
-        if (
-            old
-            and "negation" in cues.at(old.start - 1)
-            and 0 < unknown[-1] + 1 - old.end <= _LONGEST_NAME
-        ):
+        if not old or "negation" not in cues.at(old.start - 1):
+            continue
+        if 0 < unknown[-1] + 1 - old.end <= _LONGEST_NAME:
             return {name: Span(next(at for at in unknown if at >= old.end), unknown[-1] + 1)}
     if focus.wanted is Wanted.APPROVAL and focus.asked:
         names = [name for name in names if name == focus.asked]

@@ -153,12 +153,10 @@ def _parts(
         # "The bedroom device", among a bedroom speaker and a kitchen speaker.
         unsaid = set(phrases[0].split()) - set(cues.sentence.words[span.start : span.end])
         is_telling = "determiner" in cues.at(span.start - 1) and all(map(listing.is_common, unsaid))
-        is_renumbered = any(map(str.isdigit, keys[span.end : span.end + 1])) and any(
-            map(str.isdigit, unsaid)
-        )
-        is_sure = (
-            len(values) == 1 and (span == run or is_telling) and not is_renumbered
-        )  # "coast one"
+        # "Coast one" is not "Coast 2".
+        has_number_after = any(map(str.isdigit, keys[span.end : span.end + 1]))
+        is_renumbered = has_number_after and any(map(str.isdigit, unsaid))
+        is_sure = len(values) == 1 and (span == run or is_telling) and not is_renumbered
         yield Mention(span, (name,), values, Grade.LIKELY if is_sure else Grade.PART)
 
 

@@ -76,11 +76,8 @@ def _is_everyday_value(candidate: Candidate, scene: Scene) -> bool:
         return False  # "sorry, what?"
     if candidate.score >= ANNOUNCED:
         return True
-    if (
-        "idle" not in own
-        and not scene.is_unknown(end)
-        and (is_asked or "link" in scene.at(start - 1))
-    ):
+    stands_apart = "idle" not in own and not scene.is_unknown(end)
+    if stands_apart and (is_asked or "link" in scene.at(start - 1)):
         return True
     is_due = is_asked or (_is_expected(candidate, scene) and own.isdisjoint(("correction", "no")))
     return is_due and not any(map(scene.is_unknown, scene.around(start, end)))

@@ -78,9 +78,8 @@ def _free_texts(reader: Reader) -> dict[str, Span]:
         span = _with_unread_tail(places[name], reader)
         rooms = stretches({*closed, *span.positions})
         room = next(each for each in rooms if span.start in each.positions)
-        kept = (
-            None if slots.specs[name].type == "text" and span == room else reader.text(name, room)
-        )
+        is_dictation = slots.specs[name].type == "text" and span == room
+        kept = None if is_dictation else reader.text(name, room)
         texts[name] = kept if kept and kept != room else span
     return texts
 
@@ -155,10 +154,8 @@ def _says_more(reader: Reader, heard: Resolution) -> bool:
         while at < run.end and cues[at] & LEADING:
             at += 1
         is_dangling = at == run.end and all(each & _PASSING for each in cues[at:])
-        if any(
-            word not in reader.slots.own_words
-            for word in words[run.start if is_dangling else at : run.end]
-        ):
+        rest = words[run.start if is_dangling else at : run.end]
+        if any(word not in reader.slots.own_words for word in rest):
             return True
     return False
 

@@ -145,9 +145,8 @@ class _Resolver:
         """Of several values for one slot, those that the user still means."""
         rivals = sorted(rivals, key=lambda each: each.mention.span)
         first, last = rivals[0], rivals[-1]
-        if any(
-            "fallback" in each for each in self.tags.cues.of[first.cover.end : last.cover.end + 3]
-        ):
+        onward = self.tags.cues.of[first.cover.end : last.cover.end + 3]
+        if any("fallback" in each for each in onward):
             return [first]  # "Thai, and if not, Greek"
         rivals = self.since_last_turn(rivals)
         if len(rivals) > 1 and self.focus.filled.get(last.slot) in rivals[0].mention.options:
@@ -176,11 +175,8 @@ class _Resolver:
         readings = [self.completed(each) for each in claims]
         options = tuple(dict.fromkeys([value for each in readings for value in each]))
         place = result.places[name] = Span(claims[0].mention.span.start, claims[-1].cover.end)
-        if (
-            not all(readings)
-            or len(options) > MAX_OPTIONS
-            or self.has_loose_number(claims[0], place)
-        ):
+        is_readable = all(readings) and len(options) <= MAX_OPTIONS
+        if not is_readable or self.has_loose_number(claims[0], place):
             result.unclear.append(name)
         elif len(options) == 1 and any(each.is_sure for each in claims):
             result.values[name] = options[0]
@@ -328,8 +324,10 @@ def waive(heard: Resolution, tags: Tags, slots: Slots, focus: Focus) -> None:
             labels = [
                 tags.label_at[at] for at in range(span.start, span.end + 1) if at in tags.label_at
             ]
-            is_general = _is_general(span, clause, tags, heard.explained)
-            waived = [*labels[0].slots] if labels else asked if is_general else []
+            if labels:
+                waived = [*labels[0].slots]
+            elif _is_general(span, clause, tags, heard.explained):
+                waived = asked
         for name in waived:
             if slots.specs[name].allow_any and name not in given:
                 heard.values[name] = ANY

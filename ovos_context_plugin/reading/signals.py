@@ -159,9 +159,8 @@ class _Statement:
             is_closing = "yes" in own and span.end == self.clause.end and len(self.unknown) < 2
             return Kind.YES if is_closing and "speech" not in self.said else None
         if "yes" in own:  # "I said yes to my wife" is only a report
-            return (
-                Kind.OKAY if self.unknown and "speech" in self.cues.at(span.start - 1) else Kind.YES
-            )
+            is_reported = self.unknown and "speech" in self.cues.at(span.start - 1)
+            return Kind.OKAY if is_reported else Kind.YES
         if any(
             "only" in self.cues.of[at] and "determiner" in self.cues.at(at + 1)
             for at in range(max(self.clause.start, span.start - _LONGEST_SUBJECT), span.start)
@@ -174,7 +173,9 @@ class _Statement:
         has_object = self.unknown and (is_noun or is_article)
         if has_object or "okay" in own or "to" in self.cues.at(span.start - 1):
             return Kind.OKAY
-        return Kind.YES if "consent" in own else Kind.CONTENT if "content" in own else Kind.PRAISE
+        if "consent" in own:
+            return Kind.YES
+        return Kind.CONTENT if "content" in own else Kind.PRAISE
 
     def _own_words(self) -> Kind:
         """What the words that no table knows are doing there."""

@@ -127,11 +127,9 @@ def _is_talked_about(mention: Mention, scene: Scene) -> bool:
 def _is_subject_of_inquiry(mention: Mention, scene: Scene) -> bool:
     """Whether the question word comes last: "the ham is how much"."""
     following = scene.following
-    if (
-        not following
-        or following.mood is not Mood.INQUIRY
-        or following.start in scene.cues.sentence.marks
-    ):
+    if not following or following.mood is not Mood.INQUIRY:
+        return False
+    if following.start in scene.cues.sentence.marks:
         return False
     verb = scene.after(mention.span.end)
     return bool(verb) and all("grammar" in scene.at(at) for at in verb)
@@ -145,10 +143,8 @@ def _is_about_something_else(mention: Mention, scene: Scene) -> bool:
         is_the_choice = scene.at(end + 1) & _NAMING or scene.said & _IN_FAVOUR  # "is my pick"
         is_leant_on = is_subject and not is_the_choice
     elif mention.amount and mention.amount.kind == "number":  # "the volume to 5", "born in 1980"
-        lead, is_year = (
-            scene.at(start - 1),
-            mention.options[:1] and 1900 < mention.options[0] < 2100,
-        )
+        lead = scene.at(start - 1)
+        is_year = mention.options[:1] and 1900 < mention.options[0] < 2100
         is_led = "link" in lead and ("to" in lead or is_year) and "change" not in scene.said
         is_leant_on = (
             bool(is_led) and scene.is_unknown(start - 2) and end not in scene.tags.label_at
