@@ -10,9 +10,9 @@ from urllib.parse import quote, unquote
 
 from ...context.entry import check_number
 
-MAX_VALUE_BYTES = 256 * 1024
+_MAX_VALUE_BYTES = 256 * 1024
 _MAX_VALUE_DEPTH = 32
-MAX_NAME_LENGTH = 256
+_MAX_NAME_LENGTH = 256
 MAX_VALUES = 1024
 MAX_LINES = 1000
 MAX_LINE_LENGTH = 10_000
@@ -169,7 +169,7 @@ def _check_text(label: str, text: object, limit: int) -> None:
 
 
 def _checked_name(name: str) -> str:
-    _check_text("a name", name, MAX_NAME_LENGTH)
+    _check_text("a name", name, _MAX_NAME_LENGTH)
     if not name.encode():  # also refuses a lone surrogate
         raise ValueError("a name cannot be empty")
     return name
@@ -179,8 +179,8 @@ def to_json(value: object) -> str:
     """`value` as JSON, provided that it reads back as it is."""
     _check_shape(value, _MAX_VALUE_DEPTH)
     text = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
-    if (size := len(text.encode())) > MAX_VALUE_BYTES:
-        raise ValueError(f"a value of {size:,} bytes is over the limit of {MAX_VALUE_BYTES:,}")
+    if (size := len(text.encode())) > _MAX_VALUE_BYTES:
+        raise ValueError(f"a value of {size:,} bytes is over the limit of {_MAX_VALUE_BYTES:,}")
     return text
 
 
@@ -202,8 +202,8 @@ def _owner_key(owner: Owner) -> str:
     """``tenant:kind:name``, percent-encoded so that no two owners share a key."""
     if owner.kind not in _KINDS:
         raise ValueError(f"an owner's kind must be one of {_KINDS}, not {owner.kind!r:.40}")
-    _check_text("an owner's name", owner.name, MAX_NAME_LENGTH)
-    _check_text("a tenant", owner.tenant, MAX_NAME_LENGTH)
+    _check_text("an owner's name", owner.name, _MAX_NAME_LENGTH)
+    _check_text("a tenant", owner.tenant, _MAX_NAME_LENGTH)
     parts = owner.tenant, owner.kind, owner.name
     return ":".join(quote(part, safe="", errors="surrogatepass") for part in parts)
 
