@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..harness.script import Line, read_script
+from ..harness.script import Line, Mismatch, play, read_script
 from .sandbox import SKILL_DIR, lang_option, sandbox
 from .terminal import plain, show, without_traceback
 
@@ -58,8 +58,6 @@ def test(skills: tuple[Path, ...], lang: str, files: tuple[Path, ...]) -> None:
 
 def _failure(lines: list[Line], skills: tuple[Path, ...], lang: str) -> str | None:
     with sandbox(skills, lang) as assistant:
-        from ..harness.playing import Mismatch, play  # noqa: PLC0415
-
         try:
             play(lines, assistant)
         except Mismatch as mismatch:

@@ -25,8 +25,8 @@ from ...matching.intent import plain_name
 from ...ovos import stack, topics
 from ...ovos.settings import Settings
 from ...plugin.pipeline import ContextPipeline
+from .report import Turn
 from .skills import SkillFolder
-from .turn import Turn
 
 TURN_SECONDS = 30.0
 

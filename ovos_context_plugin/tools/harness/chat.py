@@ -8,9 +8,8 @@ from ovos_config import Configuration
 
 from ...ovos import topics
 from .assistant import TURN_SECONDS, Assistant
-from .playing import play
-from .script import parse_script, read_script
-from .turn import Turn
+from .report import Turn
+from .script import parse_script, play, read_script
 
 
 class Chat(Assistant):

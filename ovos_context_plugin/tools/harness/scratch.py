@@ -5,12 +5,12 @@ import os
 from pathlib import Path
 from typing import Any
 
-XDG_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+_XDG_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
 
 
 def scratch_environment(folder: Path, config: dict[str, Any]) -> dict[str, str]:
     """Write `config` as the ``mycroft.conf`` in `folder`; return the variables that select it."""
-    environment = {name: str(folder / name.split("_")[1].lower()) for name in XDG_VARIABLES}
+    environment = {name: str(folder / name.split("_")[1].lower()) for name in _XDG_VARIABLES}
     path = Path(environment["XDG_CONFIG_HOME"], "mycroft", "mycroft.conf")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(config))
