@@ -25,7 +25,7 @@ from ...matching.intent import plain_name
 from ...ovos import stack, topics
 from ...ovos.settings import Settings
 from ...plugin.pipeline import ContextPipeline
-from .report import Turn
+from .report import Outcome
 from .skills import SkillFolder
 
 TURN_SECONDS = 30.0
@@ -70,7 +70,7 @@ class Assistant:
         self.sessions: dict[str, dict[str, Any]] = {}
         """The named sessions as their clients last saw them."""
         self._pipeline = list(pipeline)
-        self._turn, self._room = Turn(""), self.session_id
+        self._turn, self._room = Outcome(""), self.session_id
         self._threads: dict[str, list[Thread]] = {}
         """By session."""
         self._is_handled, self._is_asking = Event(), Event()
@@ -159,10 +159,10 @@ class Assistant:
                 self.load(skill, skill_id, **arguments)
         self.lang = lang
 
-    def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Turn:
+    def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Outcome:
         """Speak to the assistant, and return once it has answered or is waiting for an answer."""
         self.get_ready()
-        turn = self._turn = Turn(utterance)
+        turn = self._turn = Outcome(utterance)
         self._is_handled.clear()
         self._is_asking.clear()
         data = {"utterances": [utterance], "lang": self.lang}

@@ -8,7 +8,7 @@ from ovos_config import Configuration
 
 from ...ovos import topics
 from .assistant import TURN_SECONDS, Assistant
-from .report import Turn
+from .report import Outcome
 from .script import parse_script, play, read_script
 
 
@@ -27,7 +27,7 @@ class Chat(Assistant):
         Configuration()["context"] = {"timeout": 2}  # OVOS may have read the author's own already
         super().start_core()
 
-    def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Turn:
+    def say(self, utterance: str, session_id: str | None = None, **context: Any) -> Outcome:
         self.get_ready()
         self.plugin.catalog.near.wait()
         self.bus.emit(topics.envelope(topics.WATCH, {"seconds": TURN_SECONDS}))

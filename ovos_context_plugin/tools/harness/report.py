@@ -8,7 +8,7 @@ _SOURCES = {"said": "said", "earlier": "from earlier"}
 
 
 @dataclass
-class Turn:
+class Outcome:
     utterance: str
     speech: list[str] = field(default_factory=list)
     dialogs: list[str] = field(default_factory=list)

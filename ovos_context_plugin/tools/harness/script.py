@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...context.keys import name_of
 from ...language.syntax import read_text
 from ...language.text import normalise
-from .report import Turn, why
+from .report import Outcome, why
 
 if TYPE_CHECKING:
     from .assistant import Assistant
@@ -94,13 +94,13 @@ def _parse_line(place: str, raw: str, has_turn: bool) -> Line:
 
 
 class Mismatch(AssertionError):
-    def __init__(self, line: Line, expected: str, got: str, turn: Turn) -> None:
+    def __init__(self, line: Line, expected: str, got: str, turn: Outcome) -> None:
         lines = [f"{line.place}: after {turn.utterance!r}", f"  expected: {expected}"]
         super().__init__("\n".join([*lines, f"  got:      {got}", *why(turn.trace)]))
 
 
 def play(lines: Sequence[Line], assistant: "Assistant") -> None:
-    turn, spoken = Turn(""), ""
+    turn, spoken = Outcome(""), ""
     for at, line in enumerate(lines):
         if line.kind == "user":
             turn, spoken = _say(line, assistant), ""
@@ -120,11 +120,11 @@ def play(lines: Sequence[Line], assistant: "Assistant") -> None:
             raise Mismatch(line, f"{line.kind} {line.text}", got, turn)
 
 
-def _say(line: Line, assistant: "Assistant") -> Turn:
+def _say(line: Line, assistant: "Assistant") -> Outcome:
     try:
         return assistant.say(line.text)
     except TimeoutError as error:
-        raise Mismatch(line, "an answer", str(error), Turn(line.text)) from None
+        raise Mismatch(line, "an answer", str(error), Outcome(line.text)) from None
 
 
 def _says_more(lines: Sequence[Line], at: int) -> bool:
@@ -141,7 +141,7 @@ def _is_said(expected: str, said: str) -> bool:
     return fnmatchcase(normalise(said), pattern)
 
 
-def _otherwise(line: Line, turn: Turn, assistant: "Assistant") -> str | None:
+def _otherwise(line: Line, turn: Outcome, assistant: "Assistant") -> str | None:
     """What was found instead, if the line does not hold."""
     if line.kind == "dialog":
         holds = line.text.lower().removesuffix(".dialog") in map(str.lower, turn.dialogs)
