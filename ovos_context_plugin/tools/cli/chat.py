@@ -1,26 +1,28 @@
-"""``ovos-context chat`` and ``ovos-context demo``."""
+"""``chat``, ``demo`` and ``test``: the commands that run skills, in scratch folders."""
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...paths import bundled
 from ..harness.report import summary, why
-from ..harness.script import SILENCE, language_in, seconds_in
-from .sandbox import SKILL_DIR, lang_option, sandbox
-from .terminal import plain, show, show_rows, show_speech
+from ..harness.scratch import use_scratch
+from ..harness.script import SILENCE, Line, Mismatch, language_in, play, read_script, seconds_in
+from .terminal import SKILL_DIR, WrongCall, plain, show, show_rows, show_speech, without_traceback
 
 if TYPE_CHECKING:
     from ..harness.chat import Chat
 
-COMMANDS = """\
+_COMMANDS = """\
 /why           explain the last turn
 /context       list the live context
 /session NAME  speak from another room
@@ -29,16 +31,31 @@ COMMANDS = """\
 /save FILE     write this conversation as a test
 /quit          end, as Ctrl-D does"""
 
+_LINES = """\b
+User: bring me some tea
+OVOS: * Do you take milk?     all that is said, or (silence)
+Dialog: ask_milk              that .dialog file was spoken
+Intent: order                 or (none)
+Slot: size = large            or = (none)
+Context: milk_question        or = a value, or = (none)
+Session: kitchen
+Lang: de-DE
+Wait: 2 minutes"""
 
-@click.command(epilog=f"\b\n{COMMANDS}")
+_lang_option = click.option(
+    "--lang", default="en-US", type=language_in, metavar="TAG", help="The language to start in."
+)
+
+
+@click.command(epilog=f"\b\n{_COMMANDS}")
 @click.argument("skill_dirs", metavar="SKILL_DIR...", nargs=-1, required=True, type=SKILL_DIR)
-@lang_option
+@_lang_option
 def chat(skill_dirs: tuple[Path, ...], lang: str) -> None:
     """Type to skills, and see what each turn did.
 
     Needs no microphone, network or running assistant. Also reads from a pipe.
     """
-    with sandbox(skill_dirs, lang) as assistant:
+    with _sandbox(skill_dirs, lang) as assistant:
         show("Type to the skills. /help lists the commands; Ctrl-D ends.", err=True)
         _Console(assistant, is_detailed=True).run()
 
@@ -47,7 +64,7 @@ def chat(skill_dirs: tuple[Path, ...], lang: str) -> None:
 def demo() -> None:
     """Type to the example skills."""
     examples = sorted(each.parent for each in bundled("skills_examples").glob("*/__init__.py"))
-    with sandbox(examples, "en-US") as assistant:
+    with _sandbox(examples, "en-US") as assistant:
         tips = '"bring me some tea", "order a pizza" or "who is Ada Lovelace"'
         show(f"Try {tips}. /why explains a turn; Ctrl-D ends.", err=True)
         _Console(assistant, is_detailed=False).run()
@@ -65,7 +82,7 @@ class _Console:
             "lang": self._lang,
             "wait": self._wait,
             "save": self._save,
-            "help": lambda _: show(COMMANDS),
+            "help": lambda _: show(_COMMANDS),
         }
 
     def run(self) -> None:
@@ -143,3 +160,73 @@ def _typed_lines() -> Iterator[str]:
         while True:
             yield input("User: ").strip()
     show()
+
+
+@click.command(epilog=_LINES)
+@click.option(
+    "--skill",
+    "skills",
+    multiple=True,
+    required=True,
+    type=SKILL_DIR,
+    metavar="SKILL_DIR",
+    help="A skill to load. Repeat it for more.",
+)
+@_lang_option
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+def test(skills: tuple[Path, ...], lang: str, files: tuple[Path, ...]) -> None:
+    """Play written conversations to skills.
+
+    Each FILE starts with fresh skills, context and memory, and has lines such as these:
+    """
+    with without_traceback():
+        scripts = {file: read_script(file) for file in files}
+    failures = 0
+    for file, lines in scripts.items():
+        failure = _failure(lines, skills, lang)
+        failures += bool(failure)
+        verdict = click.style("FAIL", fg="red") if failure else click.style("ok  ", fg="green")
+        show(f"{verdict} {plain(failure or file)}")
+    show(f"{len(scripts) - failures} passed, {failures} failed.")
+    sys.exit(1 if failures else 0)
+
+
+def _failure(lines: list[Line], skills: tuple[Path, ...], lang: str) -> str | None:
+    with _sandbox(skills, lang) as assistant:
+        try:
+            play(lines, assistant)
+        except Mismatch as mismatch:
+            return str(mismatch)
+    return None
+
+
+@contextmanager
+def _sandbox(skills: Sequence[Path], lang: str) -> Iterator["Chat"]:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        use_scratch(Path(scratch))
+        try:
+            from ..harness.chat import Chat  # noqa: PLC0415 - after the scratch folders are set
+        except ModuleNotFoundError as error:
+            raise WrongCall(
+                f"{error}: install ovos-context-plugin with its 'tools' extra"
+            ) from None
+        with Chat(lang=lang) as chat:
+            for folder in skills:
+                _load(chat, folder)
+            yield chat
+
+
+def _load(chat: "Chat", folder: Path) -> None:
+    try:
+        chat.load(folder)
+    except Exception as error:  # the skill's own code ran, and may raise anything
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [each for each in frames if Path(each.filename).is_relative_to(folder.resolve())]
+        place = f"{own[-1].filename}:{own[-1].lineno}" if own else f"cannot load {folder}"
+        raise WrongCall(plain(f"{place}: {type(error).__name__}: {error}")) from None

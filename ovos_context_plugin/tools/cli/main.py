@@ -2,14 +2,10 @@
 
 import click
 
-from .chat import chat, demo
-from .check import check
-from .doctor import doctor
-from .enable import enable
-from .graph import graph
+from .chat import chat, demo, test
+from .device import doctor, enable, watch
 from .memory import memory
-from .test import test
-from .watch import watch
+from .source import check, graph
 
 
 @click.group(commands=[demo, chat, test, check, graph, enable, doctor, watch, memory])

@@ -4,8 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
+
+SKILL_DIR = click.Path(exists=True, file_okay=False, path_type=Path)
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {"won": "green", "closed": "yellow", "error": "red", "why": "magenta"}

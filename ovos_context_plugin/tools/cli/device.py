@@ -1,0 +1,88 @@
+"""``enable``, ``doctor`` and ``watch``: the commands for the assistant on this device."""
+
+import logging
+import os
+import sys
+from contextlib import suppress
+from textwrap import indent
+from threading import Event
+from typing import Any
+
+import click
+
+from ..harness.report import summary, why
+from .terminal import plain, show, show_rows, show_speech, without_traceback
+
+_COLOURS = {"ok": "green", "advice": "yellow", "fault": "red"}
+_MARGIN = 8
+
+_RENEW_SECONDS = 3
+
+
+@click.command()
+@click.option("--undo", is_flag=True, help="Take the last change back, keeping your later edits.")
+def enable(undo: bool) -> None:
+    """Add the plugin to the pipeline in your mycroft.conf.
+
+    Puts its three stages in the right places, and keeps every other setting and comment.
+    Restart OVOS afterwards.
+    """
+    logging.disable()  # OVOS logs a traceback for a file that it cannot parse.
+    from ..install import switch  # noqa: PLC0415
+
+    with without_traceback(click.ClickException):
+        report = switch.undo() if undo else switch.enable()
+    show(plain("\n".join(report)))
+
+
+@click.command()
+def doctor() -> None:
+    """Say what is wrong with this installation, and how to fix it.
+
+    Checks the configuration, the installed packages and the running assistant, and changes
+    nothing. Exits with 1 if it finds a fault; advice alone does not count.
+    """
+    logging.disable()  # OVOS logs a traceback for a file that it cannot parse.
+    os.environ["no_proxy"] = "*"  # The bus is the only host to contact.
+    from ..install.diagnoses import Level, diagnose  # noqa: PLC0415
+
+    levels = set()
+    with without_traceback(click.ClickException):
+        for finding in diagnose():
+            _show_finding(finding.level.value, finding.text, finding.fix)
+            levels.add(finding.level)
+    sys.exit(1 if Level.FAULT in levels else 0)
+
+
+def _show_finding(level: str, text: str, fix: str) -> None:
+    body = indent(plain(f"{text}\nFix: {fix}" if fix else text), " " * _MARGIN).lstrip()
+    show(click.style(level.ljust(_MARGIN), fg=_COLOURS[level]) + body)
+
+
+@click.command()
+@click.option("--why", "explains", is_flag=True, help="Also explain each turn.")
+def watch(explains: bool) -> None:
+    """Show each turn of a running assistant, live.
+
+    Connects to the bus in your mycroft.conf. Ctrl-C ends, and tracing stops soon after.
+    """
+    with without_traceback(click.ClickException):
+        from ...ovos import topics  # noqa: PLC0415
+        from ...ovos.tap import tap_on  # noqa: PLC0415
+        from ..install.ping import connected, hello_on  # noqa: PLC0415
+
+        with connected() as bus, suppress(KeyboardInterrupt):
+            renewal = topics.envelope(topics.WATCH, {"seconds": 3 * _RENEW_SECONDS})
+            tap_on(bus).listen({topics.TRACE: lambda message: _show_turn(message.data, explains)})
+            bus.emit(renewal)
+            advice = "" if hello_on(bus) else " The plugin does not answer yet: try doctor."
+            show(f"Watching {bus.client.url}.{advice}", err=True)
+            while not Event().wait(_RENEW_SECONDS):
+                if bus.connected_event.is_set():
+                    bus.emit(renewal)
+
+
+def _show_turn(trace: dict[str, Any], explains: bool) -> None:
+    show(plain(f"User ({trace['session']}): {' '.join(trace['utterance'].split())}"))
+    show_speech(trace["speech"])
+    show_rows(summary(trace) + (why(trace) if explains else []))
