@@ -10,7 +10,7 @@ from ovos_utils.json_helper import uncomment_json
 
 from ovos_context_plugin.ovos.stack import HAS_SPEC
 from ovos_context_plugin.tools.harness.assistant import PIPELINE
-from ovos_context_plugin.tools.install import edits, files, stages
+from ovos_context_plugin.tools.install import edits, files
 from tests.tools.device import HIGH, LOW, MEDIUM, Device, config
 
 COMMENTED = """\
@@ -236,15 +236,15 @@ def test_a_wrong_call(enable):
     ],
 )
 def test_placement(pipeline):
-    assert stages.with_ours(stages.without_ours(pipeline)) == pipeline
+    assert edits.with_ours(edits.without_ours(pipeline)) == pipeline
 
 
 def test_another_order_that_works_is_left_alone():
     pipeline = ["converse", HIGH, "adapt_high", "fallback_high", MEDIUM, "adapt_low", LOW]
-    assert stages.with_ours(pipeline) == pipeline
+    assert edits.with_ours(pipeline) == pipeline
 
 
-OTHER_STAGES = [*stages.without_ours(PIPELINE), *STOCK, "stop_high", "common_qa"]
+OTHER_STAGES = [*edits.without_ours(PIPELINE), *STOCK, "stop_high", "common_qa"]
 AWKWARD = st.text('a"\\/#,:[]{} é', max_size=6)
 VALUES = st.recursive(
     st.none() | st.integers() | AWKWARD,
@@ -281,13 +281,13 @@ def as_ovos_reads(text):
 @given(config_texts())
 def test_an_edit_changes_the_stages_and_nothing_else(text):
     pipeline, rest = as_ovos_reads(text)
-    others = stages.without_ours(pipeline)
+    others = edits.without_ours(pipeline)
 
     enabled = edits.enabled(text, STOCK)
     new_pipeline, new_rest = as_ovos_reads(enabled)
     assert [stage for stage in new_pipeline if stage not in others] == [HIGH, MEDIUM, LOW]
-    assert (stages.without_ours(new_pipeline), new_rest) == (others, rest)
-    assert not stages.misplacements(new_pipeline)
+    assert (edits.without_ours(new_pipeline), new_rest) == (others, rest)
+    assert not edits.misplacements(new_pipeline)
     assert edits.enabled(enabled, STOCK) == enabled
     if pipeline == others:
         remaining = iter(enabled)

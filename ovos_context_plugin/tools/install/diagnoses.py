@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 
 from ... import PLUGIN_ID
 from . import edits, files, layers
-from .stages import is_ours, misplacements
+from .edits import is_ours, misplacements
 
 _ENABLE = "Run `ovos-context enable`, then restart OVOS."
 

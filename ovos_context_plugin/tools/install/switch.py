@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from . import edits, files, layers
 from .layers import USER_FILE
-from .stages import is_ours, misplacements, with_ours
 
 _RECORD = USER_FILE.with_name(f"{USER_FILE.name}.undo")
 _RESTART = "Restart OVOS to apply the change."
@@ -35,7 +34,9 @@ def enable() -> list[str]:
     files.write(_RECORD, json.dumps(_Change(before, after)._asdict()), new_mode=0o600)
     files.write(USER_FILE, after)
     report = [f"Enabled the plugin in {USER_FILE}:"]
-    report += [f"{'+' if is_ours(stage) else ' '} {stage}" for stage in with_ours(pipeline)]
+    report += [
+        f"{'+' if edits.is_ours(stage) else ' '} {stage}" for stage in edits.with_ours(pipeline)
+    ]
     if text.startswith(edits.BOM):
         report.append("Removed a byte order mark, which made OVOS ignore every setting there.")
     return [*report, _RESTART]
@@ -56,9 +57,9 @@ def undo() -> list[str]:
 
 def _leave_alone(obstacle: str) -> list[str]:
     pipeline = layers.pipeline_in_force()
-    if not misplacements(pipeline):
+    if not edits.misplacements(pipeline):
         return [_ALREADY_ENABLED]
-    wanted = json.dumps(with_ours(pipeline), indent=2)
+    wanted = json.dumps(edits.with_ours(pipeline), indent=2)
     raise ValueError(f"{obstacle} Set intents.pipeline in that file to:\n{wanted}")
 
 
@@ -78,7 +79,7 @@ def _restore(before: str | None) -> list[str]:
 
 
 def _remove_stages(text: str, change: _Change | None) -> list[str]:
-    if not any(map(is_ours, edits.pipeline_in(edits.settings_in(text)) or ())):
+    if not any(map(edits.is_ours, edits.pipeline_in(edits.settings_in(text)) or ())):
         return [f"{USER_FILE} lists none of the plugin's stages. Nothing changed."]
     kept = edits.undone(text, change.before or "", change.after) if change else edits.disabled(text)
     files.write(USER_FILE, kept)
