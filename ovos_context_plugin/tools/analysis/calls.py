@@ -1,13 +1,17 @@
-"""What each call into OVOS or this plugin means, taken by itself."""
+"""What a skill's calls into OVOS and this plugin mean: its intents, keys, slots and files."""
 
 import ast
 import builtins
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 
-from .code import Code
-from .locales import group_names
-from .outline import Mention, Name, Need, Slot, Write
+from ...context.gates import Gate
+from ...context.keys import name_of
+from .code import COMPUTED, Code
+from .outline import Condition, Intent, Mention, Name, Need, Slot, Write, group_names
+from .program import Function, Program
 
 _FILE_ARGUMENTS = {
     "speak_dialog": (".dialog", 0, "key"),
@@ -19,14 +23,20 @@ _FILE_ARGUMENTS = {
 }
 _SHIPPED_WITH_OVOS = ("cancel.voc", "skill.error.dialog")
 
+SKILL_ID = "skill"
+"""Stands in for the real id, which changes nothing that is checked."""
 
-def calls_to(codes: Iterable[Code], *names: str) -> list[Code]:
+_DECORATORS = ("intent_handler", "intent_file_handler", "conversational_intent", "layer_intent")
+_METHODS = ("register_intent", "register_intent_file")
+
+
+def _calls_to(codes: Iterable[Code], *names: str) -> list[Code]:
     return [code for code in codes if isinstance(code.node, ast.Call) and code.name in names]
 
 
 def our_calls_to(codes: Iterable[Code], *names: str) -> list[Code]:
     """Not their namesakes in other libraries, such as Qt's ``Slot``."""
-    calls = calls_to(codes, *names)
+    calls = _calls_to(codes, *names)
     return [call for call in calls if call.origin.startswith("ovos_context_plugin.")]
 
 
@@ -44,25 +54,25 @@ def scope_of(call: Code) -> str | None:
 
 def writes(codes: list[Code]) -> Iterator[Write]:
     setters = "set_context", "set_cross_skill_context", "adds_context", "set_intent_context"
-    for call in calls_to(codes, *setters):
+    for call in _calls_to(codes, *setters):
         value = call.argument(1, "word", "words", "value", default="").string
         for key in key_of(call).options:
             yield Write(key.string, scope_of(call), value, call.scope.name, call.place)
-    for call in calls_to(codes, "Message", "forward", "reply", "set_adapt_context"):
+    for call in _calls_to(codes, "Message", "forward", "reply", "set_adapt_context"):
         if call.name == "set_adapt_context" or call.argument(0).text == "add_context":
             yield Write(Name(), None, Name(), call.scope.name, call.place)
 
 
 def own_keys(codes: list[Code]) -> Iterator[Need]:
-    for call in calls_to(codes, "get_context", "remove_context", "removes_context"):
+    for call in _calls_to(codes, "get_context", "remove_context", "removes_context"):
         if scope_of(call) == "private" and (key := key_of(call).text):
             yield Need(key, "private", call.place)
 
 
 def registered_keywords(codes: list[Code]) -> Iterator[Name]:
-    for call in calls_to(codes, "register_vocabulary"):
+    for call in _calls_to(codes, "register_vocabulary"):
         yield call.argument(1, "entity_type").string
-    for call in calls_to(codes, "register_regex"):
+    for call in _calls_to(codes, "register_regex"):
         regex = call.argument(0, "regex_str").text
         yield from [Name()] if regex is None else (Name((name,)) for name in group_names(regex))
 
@@ -84,26 +94,26 @@ def _slot_type(argument: Code) -> str | None:
 
 
 def files(codes: list[Code]) -> Iterator[Mention]:
-    for call in calls_to(codes, *_FILE_ARGUMENTS):
+    for call in _calls_to(codes, *_FILE_ARGUMENTS):
         if call.owner in ("self", "skill"):
             suffix, position, keyword = _FILE_ARGUMENTS[call.name]
-            found = file_names(call.argument(position, keyword), suffix)
+            found = _file_names(call.argument(position, keyword), suffix)
             yield from filter(_must_be_a_file, found)
     for call in our_calls_to(codes, "Reject"):
-        yield from file_names(call.argument(0), ".dialog")
+        yield from _file_names(call.argument(0), ".dialog")
     for call in our_calls_to(codes, "Slot"):
-        yield from file_names(call.argument(1, "prompt"), ".dialog")
-        yield from file_names(call.argument(None, "confirm"), ".dialog")
+        yield from _file_names(call.argument(1, "prompt"), ".dialog")
+        yield from _file_names(call.argument(None, "confirm"), ".dialog")
 
 
-def file_names(argument: Code, suffix: str) -> Iterator[Mention]:
+def _file_names(argument: Code, suffix: str) -> Iterator[Mention]:
     for option in argument.options:
         if option.text:
             yield Mention(option.text.removesuffix(suffix) + suffix, argument.place)
 
 
 def first_arguments(codes: list[Code], method: str) -> Iterator[Mention]:
-    for call in calls_to(codes, method):
+    for call in _calls_to(codes, method):
         for option in call.argument(0).options:
             if option.text is not None:
                 yield Mention(option.text, call.place)
@@ -114,3 +124,108 @@ def _must_be_a_file(file: Mention) -> bool:
     return file.text not in _SHIPPED_WITH_OVOS and bool(
         re.fullmatch(r"[\w-]+(\.[\w-]+)+", file.text)
     )
+
+
+@dataclass(frozen=True)
+class Registration:
+    call: Code
+    handler_name: str
+    handler: list[Code]
+    """All the code that the handler may run."""
+
+    @property
+    def _subject(self) -> Code:
+        return self.call.argument(0, "intent", "intent_parser", "intent_file")
+
+    @property
+    def file_name(self) -> str | None:
+        name = self._subject.text
+        if name and self.call.name == "register_intent_file":
+            return f"{name.removesuffix('.intent')}.intent"
+        return name
+
+    @property
+    def requires(self) -> Code:
+        return self._rule(1, "requires_context")
+
+    @property
+    def excludes(self) -> Code:
+        return self._rule(2, "excludes_context")
+
+    def intent(self) -> Intent:
+        listed = self.call.argument(None, "slots").items
+        return Intent(
+            name=self._name(),
+            handler=self.handler_name,
+            place=self.call.place,
+            requires=tuple(_needs(self.requires)),
+            excludes=tuple(_needs(self.excludes)),
+            keywords=tuple(self._keywords()),
+            slots=tuple(slots(each.resolved for each in listed)),
+            confirm=self.call.argument(None, "confirm").text,
+            follow_up=self.call.argument(None, "follow_up").literal is True,
+            writes=tuple(writes(self.handler)),
+        )
+
+    def files(self) -> Iterator[Mention]:
+        if self.file_name and self.file_name.endswith(".intent"):
+            yield Mention(self.file_name, self._subject.place)
+        for item in self._rule(0, "voc_blacklist").items:
+            yield from _file_names(item, ".voc")
+        yield from _file_names(self.call.argument(None, "confirm"), ".dialog")
+
+    def conditions(self) -> list[Condition]:
+        items = self.call.argument(None, "conditions").items
+        return [Condition(item.literal, item.place) for item in items if item.literal != COMPUTED]
+
+    def _rule(self, index: int, keyword: str) -> Code:
+        return self.call.argument(index + (2 if self.call.name in _METHODS else 1), keyword)
+
+    def _name(self) -> str:
+        if self.file_name:
+            return self.file_name.removesuffix(".intent")
+        builders = _calls_to(_chain(self._subject), "IntentBuilder")
+        name = builders[0].argument(0, "intent_name").text if builders else None
+        return name or self.handler_name
+
+    def _keywords(self) -> Iterator[tuple[Need, ...]]:
+        for call in _calls_to(_chain(self._subject), "require", "one_of"):
+            assert isinstance(call.node, ast.Call)
+            options = [call.at(node) for node in call.node.args]
+            if call.name == "require":
+                options = [call.argument(0, "entity_type")]
+            if options and all(each.text for each in options):
+                yield tuple(Need(str(each.text), None, each.place) for each in options)
+
+
+def registrations(program: Program, codes: list[Code]) -> Iterator[Registration]:
+    for function in (each for group in program.functions.values() for each in group):
+        for call in _calls_to(function.decorators, *_DECORATORS):
+            yield Registration(call, function.node.name, run_by(program, function))
+    for call in _calls_to(codes, *_METHODS):
+        handler = call.argument(1, "handler").resolved
+        functions = program.functions.get(handler.name, [])
+        run = [code for function in functions for code in run_by(program, function)]
+        yield Registration(call, handler.name or "(computed)", run or program.reach(handler))
+
+
+def run_by(program: Program, function: Function) -> list[Code]:
+    return [*function.decorators, *program.reach(function.body())]
+
+
+def _chain(code: Code) -> list[Code]:
+    """Each call in ``IntentBuilder("a").require("b")``, from the left."""
+    code = code.resolved
+    match code.node:
+        case ast.Call(func=ast.Attribute(value=earlier)):
+            return [*_chain(code.at(earlier)), code]
+    return [code]
+
+
+def _needs(gates: Code) -> Iterator[Need]:
+    for item in gates.items:
+        # A malformed gate is reported as a fault, and a computed one cannot be followed.
+        with suppress(TypeError, ValueError):
+            gate = Gate.parse(item.literal, SKILL_ID)
+            scope = "private" if ":" in gate.key else "shared"
+            yield Need(name_of(gate.key), scope, item.place, gate.values)

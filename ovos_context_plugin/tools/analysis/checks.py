@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from ...language.syntax import expand, numbered_lines, parse
+from ...memory.conditions import parse_conditions
+from ...memory.references import REFERENCE, STORES, data_name, reference, target
 from ...reading.slots import TYPES as SLOT_TYPES
-from .attributes import attribute_faults
 from .outline import Need, Outline, Place
 
-Level = Literal["error", "advice"]
+_Level = Literal["error", "advice"]
 
 _GENERIC_NAME = re.compile(
     r"(active|answer|asked|choice|confirm|confirmed|current|data|done|flag|id|info|it|item|key"
@@ -25,16 +28,17 @@ _GENERIC_NAME = re.compile(
 @dataclass(frozen=True, order=True)
 class Finding:
     place: Place
-    level: Level
+    level: _Level
     text: str
 
 
-def refused_declarations(skill: Outline) -> Iterator[Finding]:
-    for fault in (*skill.faults, *attribute_faults(skill)):
+def _refused_declarations(skill: Outline) -> Iterator[Finding]:
+    for fault in skill.faults:
         yield Finding(fault.place, "error", fault.text)
+    yield from _refused_attributes(skill)
 
 
-def dead_private_gates(skill: Outline) -> Iterator[Finding]:
+def _dead_private_gates(skill: Outline) -> Iterator[Finding]:
     for need in _unset_gates(skill, "private"):
         if need.name in _keys(skill, "shared"):
             fix = {"key": need.name, "scope": "shared"}
@@ -46,13 +50,13 @@ def dead_private_gates(skill: Outline) -> Iterator[Finding]:
             yield Finding(need.place, "error", f"nothing sets {need.name!r}{hint}")
 
 
-def misspelt_reads(skill: Outline) -> Iterator[Finding]:
+def _misspelt_reads(skill: Outline) -> Iterator[Finding]:
     for need in (each for each in skill.own_keys if not skill.setters(each)):
         if hint := _hint(need.name, _keys(skill, "private")):
             yield Finding(need.place, "advice", f"nothing sets {need.name!r}{hint}")
 
 
-def foreign_shared_gates(skill: Outline) -> Iterator[Finding]:
+def _foreign_shared_gates(skill: Outline) -> Iterator[Finding]:
     for need in _unset_gates(skill, "shared"):
         if need.name in _keys(skill, "private"):
             text = f"this gate is shared, but this skill only sets {need.name!r} as private"
@@ -62,7 +66,7 @@ def foreign_shared_gates(skill: Outline) -> Iterator[Finding]:
         yield Finding(need.place, "advice", text)
 
 
-def dead_keywords(skill: Outline) -> Iterator[Finding]:
+def _dead_keywords(skill: Outline) -> Iterator[Finding]:
     for group in (each for intent in skill.intents for each in skill.keyword_gates(intent)):
         if any(map(skill.setters, group)):
             continue
@@ -75,14 +79,14 @@ def dead_keywords(skill: Outline) -> Iterator[Finding]:
                 yield Finding(need.place, "advice", f"{text} only another skill can set it")
 
 
-def generic_shared_names(skill: Outline) -> Iterator[Finding]:
+def _generic_shared_names(skill: Outline) -> Iterator[Finding]:
     for write in skill.writes:
         if write.scope == "shared" and write.key.text and _GENERIC_NAME.fullmatch(write.key.text):
             text = f"any skill may mean something else by the shared key {write.key.text!r}"
             yield Finding(write.place, "advice", f"{text}: give it a more specific name")
 
 
-def missing_files(skill: Outline) -> Iterator[Finding]:
+def _missing_files(skill: Outline) -> Iterator[Finding]:
     known = skill.locales.languages_by_file
     for file in skill.files:
         if file.text in known:
@@ -94,58 +98,58 @@ def missing_files(skill: Outline) -> Iterator[Finding]:
             yield Finding(file.place, "error", text)
 
 
-def untranslated_keywords(skill: Outline) -> Iterator[Finding]:
+def _untranslated_keywords(skill: Outline) -> Iterator[Finding]:
     for group in (each for intent in skill.intents for each in intent.keywords):
         found = (skill.locales.keywords.get(need.name.lower(), ()) for need in group)
         names = " or ".join(repr(need.name) for need in group)
         yield from _untranslated(skill, f"the keyword {names}", set().union(*found), group[0].place)
 
 
-def untranslated_slots(skill: Outline) -> Iterator[Finding]:
+def _untranslated_slots(skill: Outline) -> Iterator[Finding]:
     known = skill.locales.languages_by_file
     for slot in skill.slots:
         langs = known.get(f"{slot.name}.entity", set()) | known.get(f"{slot.name}.voc", set())
         yield from _untranslated(skill, f"the list of values for {slot.name!r}", langs, slot.place)
 
 
-def unknown_slot_types(skill: Outline) -> Iterator[Finding]:
+def _unknown_slot_types(skill: Outline) -> Iterator[Finding]:
     for slot in skill.slots:
         if slot.type is not None and slot.type not in SLOT_TYPES:
             text = f"unknown slot type {slot.type!r}: use one of {', '.join(SLOT_TYPES)}"
             yield Finding(slot.place, "error", text)
 
 
-def unreadable_lines(skill: Outline) -> Iterator[Finding]:
+def _unreadable_lines(skill: Outline) -> Iterator[Finding]:
     for paths in skill.locales.files.values():
         file_names = {path.name for path in paths}
         for path in paths:
             yield from _unreadable_in(path, file_names)
 
 
-def state_on_self(skill: Outline) -> Iterator[Finding]:
+def _state_on_self(skill: Outline) -> Iterator[Finding]:
     for kept in skill.kept_on_self:
         text = f"self.{kept.text} outlives the turn, and every room shares it: keep it in context"
         yield Finding(kept.place, "advice", text)
 
 
-CHECKS: list[Callable[[Outline], Iterable[Finding]]] = [
-    refused_declarations,
-    dead_private_gates,
-    misspelt_reads,
-    foreign_shared_gates,
-    dead_keywords,
-    generic_shared_names,
-    missing_files,
-    untranslated_keywords,
-    untranslated_slots,
-    unknown_slot_types,
-    unreadable_lines,
-    state_on_self,
+_CHECKS: list[Callable[[Outline], Iterable[Finding]]] = [
+    _refused_declarations,
+    _dead_private_gates,
+    _misspelt_reads,
+    _foreign_shared_gates,
+    _dead_keywords,
+    _generic_shared_names,
+    _missing_files,
+    _untranslated_keywords,
+    _untranslated_slots,
+    _unknown_slot_types,
+    _unreadable_lines,
+    _state_on_self,
 ]
 
 
 def findings(skill: Outline) -> list[Finding]:
-    return sorted({finding for check in CHECKS for finding in check(skill)})
+    return sorted({finding for check in _CHECKS for finding in check(skill)})
 
 
 def _unset_gates(skill: Outline, scope: str) -> list[Need]:
@@ -193,3 +197,44 @@ def _parse_line(line: str, suffix: str, file_names: Collection[str]) -> None:
                 raise ValueError(f"<{name}> needs a file named {name}.voc")
     elif suffix != ".dialog":
         expand(line)
+
+
+def _refused_attributes(skill: Outline) -> Iterator[Finding]:
+    if not skill.has_mixin:
+        return
+    for read in skill.attribute_reads:
+        yield from _refusal(read.place, partial(_check_reference, read.text, set()))
+    for write in skill.attribute_writes:
+        yield from _refusal(write.place, partial(target, write.text))
+    for condition in skill.conditions:
+        yield from _refusal(condition.place, partial(parse_conditions, [condition.value]))
+    for place, source in _dialog_references(skill):
+        if not _may_be_dialog_data(source, skill):
+            yield from _refusal(place, partial(_check_reference, source, skill.data_names))
+
+
+def _refusal(place: Place, attempt: Callable[[], object]) -> Iterator[Finding]:
+    try:
+        attempt()
+    except (TypeError, ValueError) as error:
+        yield Finding(place, "error", str(error))
+
+
+def _dialog_references(skill: Outline) -> Iterator[tuple[Place, str]]:
+    paths = (path for group in skill.locales.files.values() for path in group)
+    for path in (each for each in paths if each.suffix == ".dialog"):
+        with suppress(ValueError):  # a file that is not UTF-8 has a finding of its own
+            for number, line in numbered_lines(path).items():
+                for found in REFERENCE.finditer(line):
+                    yield Place(path, number), found[2].strip()
+
+
+def _may_be_dialog_data(source: str, skill: Outline) -> bool:
+    name = data_name(source)
+    if name is None:
+        return False
+    return name in skill.data_names or not source.startswith(f"{name}.")
+
+
+def _check_reference(source: str, data_names: set[str]) -> None:
+    reference(source).check({*STORES, *data_names})

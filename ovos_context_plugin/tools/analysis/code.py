@@ -11,7 +11,7 @@ COMPUTED = object()
 """Stands for a value that only running the skill would give."""
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+_DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +161,7 @@ class Code:
 
     @property
     def decorators(self) -> list["Code"]:
-        assert isinstance(self.node, DEFINITIONS)
+        assert isinstance(self.node, _DEFINITIONS)
         scope = Scope(self.node.name, self.scope.module, self.scope)
         return [Code(node, scope) for node in self.node.decorator_list]
 
@@ -170,7 +170,7 @@ class Code:
         pending = [self.node]
         while pending:
             node = pending.pop()
-            if node is not self.node and isinstance(node, DEFINITIONS):
+            if node is not self.node and isinstance(node, _DEFINITIONS):
                 for decorator in self.at(node).decorators:
                     yield from decorator.walk()
                 continue
@@ -181,4 +181,4 @@ class Code:
     def definitions(self) -> Iterator[ast.AST]:
         """The functions and classes that this defines directly."""
         children = (each for code in self.walk() for each in ast.iter_child_nodes(code.node))
-        return (node for node in children if isinstance(node, DEFINITIONS))
+        return (node for node in children if isinstance(node, _DEFINITIONS))

@@ -8,8 +8,7 @@ from pathlib import Path
 import click
 
 from ..analysis.checks import Finding, findings
-from ..analysis.drawing import as_dot, as_mermaid
-from ..analysis.graph import dialog_tree
+from ..analysis.graph import as_dot, as_mermaid, dialog_tree
 from ..analysis.outline import Outline, Place
 from ..analysis.reader import read_skill
 from .terminal import SKILL_DIR, plain, show, without_traceback
