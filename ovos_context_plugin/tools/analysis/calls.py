@@ -57,10 +57,10 @@ def writes(codes: list[Code]) -> Iterator[Write]:
     for call in _calls_to(codes, *setters):
         value = call.argument(1, "word", "words", "value", default="").string
         for key in key_of(call).options:
-            yield Write(key.string, scope_of(call), value, call.scope.name, call.place)
+            yield Write(key.string, scope_of(call), value, call.namespace.name, call.place)
     for call in _calls_to(codes, "Message", "forward", "reply", "set_adapt_context"):
         if call.name == "set_adapt_context" or call.argument(0).text == "add_context":
-            yield Write(Name(), None, Name(), call.scope.name, call.place)
+            yield Write(Name(), None, Name(), call.namespace.name, call.place)
 
 
 def own_keys(codes: list[Code]) -> Iterator[Need]:

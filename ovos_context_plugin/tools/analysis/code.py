@@ -24,10 +24,10 @@ class Module:
 
 
 @dataclass(frozen=True, eq=False)
-class Scope:
+class Namespace:
     name: str
     module: Module
-    parent: "Scope | None" = None
+    parent: "Namespace | None" = None
     values: "dict[str, Code | None]" = field(default_factory=dict)
     """None for a name with no single value."""
 
@@ -43,23 +43,23 @@ class Scope:
 @dataclass(frozen=True)
 class Code:
     node: ast.AST
-    scope: Scope
+    namespace: Namespace
     trail: tuple[ast.AST, ...] = ()
     """The definitions followed to get here, so that one made from itself ends."""
 
     def at(self, node: ast.AST) -> "Code":
-        return Code(node, self.scope, self.trail)
+        return Code(node, self.namespace, self.trail)
 
     @property
     def place(self) -> Place:
-        return Place(self.scope.module.path, getattr(self.node, "lineno", 1))
+        return Place(self.namespace.module.path, getattr(self.node, "lineno", 1))
 
     @property
     def origin(self) -> str:
         """The dotted name that this refers to, with any import spelled out."""
         match self.node:
             case ast.Name(id=name):
-                return self.scope.module.imports.get(name, name)
+                return self.namespace.module.imports.get(name, name)
             case ast.Attribute(value=owner, attr=name):
                 return f"{self.at(owner).origin}.{name}"
             case ast.Call(func=callee):
@@ -81,9 +81,9 @@ class Code:
         """The expression that a constant stands for; anything else stands for itself."""
         found = None
         if isinstance(self.node, ast.Name):
-            found = self.scope.find(self.node.id)
+            found = self.namespace.find(self.node.id)
         elif isinstance(self.node, ast.Attribute):
-            found = self.scope.module.find_constant(self.owner, self.name)
+            found = self.namespace.module.find_constant(self.owner, self.name)
         if found is None or found.node in self.trail:
             return self
         return replace(found, trail=(*self.trail, found.node)).resolved
@@ -162,8 +162,8 @@ class Code:
     @property
     def decorators(self) -> list["Code"]:
         assert isinstance(self.node, _DEFINITIONS)
-        scope = Scope(self.node.name, self.scope.module, self.scope)
-        return [Code(node, scope) for node in self.node.decorator_list]
+        namespace = Namespace(self.node.name, self.namespace.module, self.namespace)
+        return [Code(node, namespace) for node in self.node.decorator_list]
 
     def walk(self) -> Iterator["Code"]:
         """This and all within it, but for the functions and classes that it defines."""

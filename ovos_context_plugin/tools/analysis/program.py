@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .code import FUNCTIONS, Code, Module, Scope
+from .code import FUNCTIONS, Code, Module, Namespace
 
 _OTHER_FOLDERS = {"test", "tests", "build", "dist", "venv", "site-packages", "node_modules"}
 
@@ -15,17 +15,17 @@ _OTHER_FOLDERS = {"test", "tests", "build", "dist", "venv", "site-packages", "no
 @dataclass(frozen=True)
 class Function:
     node: ast.FunctionDef | ast.AsyncFunctionDef
-    home: Scope
+    home: Namespace
     """Where it is defined, which is where its decorators run."""
-    closure: Scope
+    closure: Namespace
 
     @property
     def decorators(self) -> list[Code]:
         return Code(self.node, self.home).decorators
 
     def body(self, arguments: Mapping[str, Code] | None = None) -> Code:
-        scope = Scope(self.node.name, self.home.module, self.closure)
-        return _bind(Code(self.node, scope), arguments or {})
+        namespace = Namespace(self.node.name, self.home.module, self.closure)
+        return _bind(Code(self.node, namespace), arguments or {})
 
     def arguments(self, call: Code) -> dict[str, Code]:
         """What `call` passes, by the name of the parameter."""
@@ -45,7 +45,7 @@ class Program:
         self.modules: list[Code] = []
         self.classes: list[Code] = []
         self.functions: dict[str, list[Function]] = {}
-        self._namespaces: dict[str, list[Scope]] = {}
+        self._namespaces: dict[str, list[Namespace]] = {}
         self.assigned_attributes: set[str] = set()
         for path in _python_files(folder):
             self._add_module(path)
@@ -98,38 +98,38 @@ class Program:
         tree = _parse(path)
         name = path.resolve().parent.name if path.stem == "__init__" else path.stem
         module = Module(path, dict(_imports(tree)), self._find_constant)
-        code = _bind(Code(tree, Scope(name, module)), {})
+        code = _bind(Code(tree, Namespace(name, module)), {})
         for node in ast.walk(tree):
             if isinstance(node, ast.Global):
-                code.scope.values.update(dict.fromkeys(node.names))
+                code.namespace.values.update(dict.fromkeys(node.names))
             elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
                 self.assigned_attributes.add(node.attr)
         self.modules.append(code)
-        self._namespaces.setdefault(name, []).append(code.scope)
-        self._add_definitions(code, code.scope)
+        self._namespaces.setdefault(name, []).append(code.namespace)
+        self._add_definitions(code, code.namespace)
 
-    def _add_definitions(self, body: Code, closure: Scope) -> None:
+    def _add_definitions(self, body: Code, closure: Namespace) -> None:
         for node in body.definitions():
             if isinstance(node, FUNCTIONS):
-                function = Function(node, body.scope, closure)
+                function = Function(node, body.namespace, closure)
                 self.functions.setdefault(node.name, []).append(function)
                 inner = function.body()
-                self._add_definitions(inner, inner.scope)
+                self._add_definitions(inner, inner.namespace)
             elif isinstance(node, ast.ClassDef):
-                inner = _bind(Code(node, Scope(node.name, closure.module, closure)), {})
+                inner = _bind(Code(node, Namespace(node.name, closure.module, closure)), {})
                 self.classes.append(inner)
                 for owner in node.name, "self", "cls":
-                    self._namespaces.setdefault(owner, []).append(inner.scope)
+                    self._namespaces.setdefault(owner, []).append(inner.namespace)
                 self._add_definitions(inner, closure)
 
     def _find_constant(self, owner: str, name: str) -> Code | None:
-        scopes = self._namespaces.get(owner, ())
-        found = [scope.values[name] for scope in scopes if name in scope.values]
+        namespaces = self._namespaces.get(owner, ())
+        found = [namespace.values[name] for namespace in namespaces if name in namespace.values]
         return found[0] if len(found) == 1 and name not in self.assigned_attributes else None
 
 
 def _bind(body: Code, arguments: Mapping[str, Code]) -> Code:
-    """Give the scope of `body` the value of each name that is bound only once."""
+    """Give the namespace of `body` the value of each name that is bound only once."""
     values = dict(arguments)
     bindings: Counter[str] = Counter()
     for code in body.walk():
@@ -141,7 +141,7 @@ def _bind(body: Code, arguments: Mapping[str, Code]) -> Code:
             case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
                 values[name] = code.at(value)
     for name, count in bindings.items():
-        body.scope.values[name] = values.get(name) if count == 1 else None
+        body.namespace.values[name] = values.get(name) if count == 1 else None
     return body
 
 
