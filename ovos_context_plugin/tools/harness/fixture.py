@@ -4,21 +4,26 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from .scratch import scratch_environment
 
+if TYPE_CHECKING:
+    from ovos_workshop.skills import OVOSSkill
+
+    from .chat import Chat
+
 
 @pytest.fixture
 def start_chat(
     tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch
-) -> Iterator[Callable[..., Any]]:
+) -> Iterator[Callable[..., "Chat"]]:
     """Start an assistant with these skills (folders or classes), and with an empty memory."""
     running = ExitStack()
 
-    def start(*skills: type | Path | str, **options: Any) -> Any:
+    def start(*skills: "type[OVOSSkill] | Path | str", **options: Any) -> "Chat":
         running.close()  # OVOS allows one at a time
         for name, value in scratch_environment(tmp_path_factory.mktemp("ovos"), {}).items():
             monkeypatch.setenv(name, value)

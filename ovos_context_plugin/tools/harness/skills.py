@@ -6,7 +6,10 @@ import sys
 from dataclasses import dataclass
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ovos_workshop.skills import OVOSSkill
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class SkillFolder:
             raise ValueError(f"{folder} holds several skills: name each, such as {found[0].parent}")
         return cls(found[0].parent, _skill_id(folder))
 
-    def load_class(self) -> Any:
+    def load_class(self) -> "type[OVOSSkill]":
         from ovos_workshop.skill_launcher import get_skill_class  # noqa: PLC0415 - see scratch.py
 
         # Under its own name, so that the skill can import its other modules.
@@ -45,7 +48,8 @@ class SkillFolder:
         assert spec and spec.loader
         module = sys.modules[name] = module_from_spec(spec)
         spec.loader.exec_module(module)
-        return get_skill_class(module)
+        skill_class: type[OVOSSkill] = get_skill_class(module)
+        return skill_class
 
 
 def _declares_skill(module: Path) -> bool:
