@@ -74,7 +74,10 @@ def registered_keywords(codes: list[Code]) -> Iterator[Name]:
         yield call.argument(1, "entity_type").string
     for call in _calls_to(codes, "register_regex"):
         regex = call.argument(0, "regex_str").text
-        yield from [Name()] if regex is None else (Name((name,)) for name in group_names(regex))
+        if regex is None:
+            yield Name()
+        else:
+            yield from (Name((name,)) for name in group_names(regex))
 
 
 def slots(codes: Iterable[Code]) -> Iterator[Slot]:
@@ -121,9 +124,8 @@ def first_arguments(codes: list[Code], method: str) -> Iterator[Mention]:
 
 def _must_be_a_file(file: Mention) -> bool:
     """OVOS speaks a dialog's name when there is no such file, and skills pass it sentences."""
-    return file.text not in _SHIPPED_WITH_OVOS and bool(
-        re.fullmatch(r"[\w-]+(\.[\w-]+)+", file.text)
-    )
+    is_file_name = re.fullmatch(r"[\w-]+(\.[\w-]+)+", file.text) is not None
+    return is_file_name and file.text not in _SHIPPED_WITH_OVOS
 
 
 @dataclass(frozen=True)
@@ -179,7 +181,8 @@ class Registration:
         return [Condition(item.literal, item.place) for item in items if item.literal != COMPUTED]
 
     def _rule(self, index: int, keyword: str) -> Code:
-        return self.call.argument(index + (2 if self.call.name in _METHODS else 1), keyword)
+        first = 2 if self.call.name in _METHODS else 1  # a method also takes the handler
+        return self.call.argument(first + index, keyword)
 
     def _name(self) -> str:
         if self.file_name:

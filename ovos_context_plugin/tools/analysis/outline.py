@@ -87,7 +87,8 @@ class Name:
 
     def may_be(self, text: str, *, any_case: bool = False) -> bool:
         pattern = "".join(".*" if part is None else re.escape(part) for part in self.parts)
-        return bool(re.fullmatch(pattern, text, re.DOTALL | (re.IGNORECASE if any_case else 0)))
+        flags = re.DOTALL | re.IGNORECASE if any_case else re.DOTALL
+        return bool(re.fullmatch(pattern, text, flags))
 
 
 @dataclass(frozen=True)
@@ -171,15 +172,15 @@ class Outline:
     def setters(self, need: Need) -> list[Write]:
         return [write for write in self.writes if write.may_set(need)]
 
-    def can_be_said(self, keyword: str) -> bool:
-        return keyword.lower() in self.locales.keywords or any(
-            name.may_be(keyword, any_case=True) for name in self.registered_keywords
-        )
+    def _can_be_said(self, keyword: str) -> bool:
+        if keyword.lower() in self.locales.keywords:
+            return True
+        return any(name.may_be(keyword, any_case=True) for name in self.registered_keywords)
 
     def keyword_gates(self, intent: Intent) -> list[tuple[Need, ...]]:
         """The groups of keywords that only context can supply."""
         return [
             group
             for group in intent.keywords
-            if not any(self.can_be_said(keyword.name) for keyword in group)
+            if not any(self._can_be_said(keyword.name) for keyword in group)
         ]

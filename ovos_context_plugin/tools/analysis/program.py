@@ -125,7 +125,8 @@ class Program:
     def _find_constant(self, owner: str, name: str) -> Code | None:
         namespaces = self._namespaces.get(owner, ())
         found = [namespace.values[name] for namespace in namespaces if name in namespace.values]
-        return found[0] if len(found) == 1 and name not in self.assigned_attributes else None
+        is_constant = len(found) == 1 and name not in self.assigned_attributes
+        return found[0] if is_constant else None
 
 
 def _bind(body: Code, arguments: Mapping[str, Code]) -> Code:

@@ -28,6 +28,7 @@ def read_skill(folder: Path) -> Outline:
     handlers = [each.handler for each in declared]
     handlers += [calls.run_by(program, each) for each in program.functions.get("converse", ())]
     bases = [base.name for each in program.classes for base in _bases_of(each)]
+    source = "\n".join(ast.unparse(each.node) for each in program.modules)
     return Outline(
         locales,
         has_mixin="ContextMixin" in bases,
@@ -41,9 +42,7 @@ def read_skill(folder: Path) -> Outline:
         attribute_reads=_once(calls.first_arguments(codes, "get_attribute")),
         attribute_writes=_once(calls.first_arguments(codes, "set_attribute")),
         conditions=[condition for each in declared for condition in each.conditions()],
-        data_names={
-            w for each in program.modules for w in re.findall(r"\w+", ast.unparse(each.node))
-        },
+        data_names=set(re.findall(r"\w+", source)),
         faults=_once(
             *map(_faults_in_class, program.classes),
             *map(_faults_in_registration, declared),
@@ -89,12 +88,13 @@ def _faults_in_registration(registration: calls.Registration) -> Iterator[Mentio
     confirm = registration.call.argument(None, "confirm").literal
     if confirm is not COMPUTED and not isinstance(confirm, str | None):
         yield Mention(f"confirm must name a .dialog file, not {confirm!r}", place)
-    if registration.call.origin.startswith("ovos_workshop.") and (
-        names := _ours(registration.call)
-    ):
+    is_stock = registration.call.origin.startswith("ovos_workshop.")
+    if is_stock and (names := _our_arguments(registration.call)):
         yield Mention(f"{names[0]}= needs the intent_handler of ovos_context_plugin", place)
     try:
-        Gates.parse(_known(registration.requires), _known(registration.excludes), calls.SKILL_ID)
+        Gates.parse(
+            _known_gates(registration.requires), _known_gates(registration.excludes), calls.SKILL_ID
+        )
     except (TypeError, ValueError) as error:
         yield Mention(str(error).replace(f"'{calls.SKILL_ID}:", "'"), place)
 
@@ -129,14 +129,14 @@ def _faults_in_class(skill_class: Code) -> Iterator[Mention]:
         yield Mention(text, ours[0].place)
 
 
-def _ours(call: Code) -> list[str]:
+def _our_arguments(call: Code) -> list[str]:
     """The arguments that only this package's decorator takes."""
     names = "slots", "confirm", "follow_up", "conditions"
     assert isinstance(call.node, ast.Call)
     return [each.arg for each in call.node.keywords if each.arg and each.arg in names]
 
 
-def _known(gates: Code) -> object:
+def _known_gates(gates: Code) -> object:
     """The gates, without those that are computed."""
     if gates.literal is not COMPUTED:
         return gates.literal

@@ -102,14 +102,14 @@ class _Console:
                 show(click.style(plain(f"Error: {error}"), fg="red"), err=True)
 
     def _say(self, utterance: str) -> None:
-        turn = self._assistant.say(utterance)
-        self._trace = turn.trace
-        show_speech(turn.speech)
-        show_rows([f"  error   {error}" for error in turn.errors])
+        outcome = self._assistant.say(utterance)
+        self._trace = outcome.trace
+        show_speech(outcome.speech)
+        show_rows([f"  error   {error}" for error in outcome.errors])
         if self._is_detailed:
-            show_rows(summary(turn.trace))
-        said = [" ".join(each.split()) for each in turn.speech if each.strip()] or [SILENCE]
-        self._script += [f"User: {utterance}", *(f"OVOS: {each}" for each in said)]
+            show_rows(summary(outcome.trace))
+        said = [" ".join(each.split()) for each in outcome.speech if each.strip()]
+        self._script += [f"User: {utterance}", *(f"OVOS: {each}" for each in said or [SILENCE])]
 
     def _context(self, _argument: str) -> None:
         from ...plugin.tracing import describe  # noqa: PLC0415
@@ -216,15 +216,15 @@ def _sandbox(skills: Sequence[Path], lang: str) -> Iterator["Chat"]:
             raise WrongCall(
                 f"{error}: install ovos-context-plugin with its 'tools' extra"
             ) from None
-        with Chat(lang=lang) as chat:
+        with Chat(lang=lang) as assistant:
             for folder in skills:
-                _load(chat, folder)
-            yield chat
+                _load(assistant, folder)
+            yield assistant
 
 
-def _load(chat: "Chat", folder: Path) -> None:
+def _load(assistant: "Chat", folder: Path) -> None:
     try:
-        chat.load(folder)
+        assistant.load(folder)
     except Exception as error:  # the skill's own code ran, and may raise anything
         frames = traceback.extract_tb(error.__traceback__)
         own = [each for each in frames if Path(each.filename).is_relative_to(folder.resolve())]

@@ -55,7 +55,8 @@ def export(**choice: str | None) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(everyone: bool, yes: bool, **choice: str | None) -> None:
     """Delete values and logs for good."""
-    if everyone == any(value is not None for value in choice.values()):
+    has_choice = any(value is not None for value in choice.values())
+    if everyone == has_choice:
         raise click.UsageError("Choose with --session, --user or --tenant, or else give --all.")
     with _storage() as storage:
         owners = _chosen(storage, **choice)
@@ -82,7 +83,8 @@ def _configured_storage() -> Storage:
     logging.disable()  # OVOS logs a traceback for a file that it cannot parse, and goes on without
     from ..install.diagnoses import unreadable_files  # noqa: PLC0415
 
-    for unread in unreadable_files():
+    if unreadable := unreadable_files():
+        unread = unreadable[0]
         raise click.ClickException(plain(f"{unread.text} It may name the storage. {unread.fix}"))
     with redirect_stdout(sys.stderr):  # OVOS logs to standard output, which an export needs
         from ...ovos.settings import Settings  # noqa: PLC0415

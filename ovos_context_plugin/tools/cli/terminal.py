@@ -33,9 +33,8 @@ def show_rows(rows: list[str]) -> None:
     """Print the details of a turn, coloured by each row's first word."""
     for row in rows:
         colour = _COLOURS.get(row.split()[0])
-        show(
-            click.style(plain(" ".join(row.splitlines())), fg=colour, dim=None if colour else True)
-        )
+        text = plain(" ".join(row.splitlines()))
+        show(click.style(text, fg=colour) if colour else click.style(text, dim=True))
 
 
 class WrongCall(click.ClickException):

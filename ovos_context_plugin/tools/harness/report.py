@@ -44,16 +44,15 @@ def why(trace: Mapping[str, Any]) -> list[str]:
     """How the reply was read, which intents fit, what kept each out, and why the winner won."""
     if not trace:
         return []
+    # Open intents come first, and the most confident first among them.
     findings = sorted(trace["findings"], key=lambda each: (each[2] is not None, -each[1]))
     width = max((len(name) for name, _, _ in findings), default=0)
-    lines = [
-        _row(
-            "closed" if refusal else "won" if name == trace["intent"] else "open",
-            f"{name:<{width}}  {confidence:.2f}  {refusal or ''}",
-        )
-        for name, confidence, refusal in findings
-    ]
-    return [*(_row(*each) for each in trace["reading"]), *lines, _row("why", trace["reason"])]
+    lines = [_row(*each) for each in trace["reading"]]
+    for name, confidence, refusal in findings:
+        label = "won" if name == trace["intent"] else "open"
+        text = f"{name:<{width}}  {confidence:.2f}  {refusal or ''}"
+        lines.append(_row("closed" if refusal else label, text))
+    return [*lines, _row("why", trace["reason"])]
 
 
 def _row(label: str, text: str) -> str:

@@ -94,18 +94,18 @@ def _parse_line(place: str, raw: str, has_turn: bool) -> Line:
 
 
 class Mismatch(AssertionError):
-    def __init__(self, line: Line, expected: str, got: str, turn: Outcome) -> None:
-        lines = [f"{line.place}: after {turn.utterance!r}", f"  expected: {expected}"]
-        super().__init__("\n".join([*lines, f"  got:      {got}", *why(turn.trace)]))
+    def __init__(self, line: Line, expected: str, got: str, outcome: Outcome) -> None:
+        lines = [f"{line.place}: after {outcome.utterance!r}", f"  expected: {expected}"]
+        super().__init__("\n".join([*lines, f"  got:      {got}", *why(outcome.trace)]))
 
 
 def play(lines: Sequence[Line], assistant: "Assistant") -> None:
-    turn, spoken = Outcome(""), ""
+    outcome, spoken = Outcome(""), ""
     for at, line in enumerate(lines):
         if line.kind == "user":
-            turn, spoken = _say(line, assistant), ""
-            if turn.errors:
-                raise Mismatch(line, "no error", f"the handler raised {turn.errors[0]}", turn)
+            outcome, spoken = _say(line, assistant), ""
+            if outcome.errors:
+                raise Mismatch(line, "no error", f"the handler raised {outcome.errors[0]}", outcome)
         elif line.kind == "session":
             assistant.session_id = line.text
         elif line.kind == "lang":
@@ -113,11 +113,13 @@ def play(lines: Sequence[Line], assistant: "Assistant") -> None:
         elif line.kind == "wait":
             assistant.wait(seconds_in(line.text))
         elif line.kind == "ovos":
-            spoken += "" if line.text.lower() == SILENCE else f" {line.text}"
-            if not _is_said(spoken + ("*" if _says_more(lines, at) else ""), turn.said):
-                raise Mismatch(line, spoken.strip() or SILENCE, turn.said or SILENCE, turn)
-        elif (got := _otherwise(line, turn, assistant)) is not None:
-            raise Mismatch(line, f"{line.kind} {line.text}", got, turn)
+            if line.text.lower() != SILENCE:
+                spoken += f" {line.text}"
+            pattern = f"{spoken}*" if _says_more(lines, at) else spoken
+            if not _is_said(pattern, outcome.said):
+                raise Mismatch(line, spoken.strip() or SILENCE, outcome.said or SILENCE, outcome)
+        elif (got := _otherwise(line, outcome, assistant)) is not None:
+            raise Mismatch(line, f"{line.kind} {line.text}", got, outcome)
 
 
 def _say(line: Line, assistant: "Assistant") -> Outcome:
@@ -141,16 +143,16 @@ def _is_said(expected: str, said: str) -> bool:
     return fnmatchcase(normalise(said), pattern)
 
 
-def _otherwise(line: Line, turn: Outcome, assistant: "Assistant") -> str | None:
+def _otherwise(line: Line, outcome: Outcome, assistant: "Assistant") -> str | None:
     """What was found instead, if the line does not hold."""
     if line.kind == "dialog":
-        holds = line.text.lower().removesuffix(".dialog") in map(str.lower, turn.dialogs)
-        return None if holds else f"dialog {', '.join(turn.dialogs) or _NONE}"
+        holds = line.text.lower().removesuffix(".dialog") in map(str.lower, outcome.dialogs)
+        return None if holds else f"dialog {', '.join(outcome.dialogs) or _NONE}"
     if line.kind == "intent":
-        holds = _is_named(line.text.removesuffix(".intent"), turn.intent or _NONE)
-        return None if holds else f"intent {turn.intent or _NONE}"
+        holds = _is_named(line.text.removesuffix(".intent"), outcome.intent or _NONE)
+        return None if holds else f"intent {outcome.intent or _NONE}"
     name, value = line.pair
-    known = turn.slots if line.kind == "slot" else assistant.context
+    known = outcome.slots if line.kind == "slot" else assistant.context
     found = [each for key, each in known.items() if _is_named(name, key)]
     if (value or "").lower() == _NONE:
         holds = not found

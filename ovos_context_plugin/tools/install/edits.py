@@ -89,9 +89,10 @@ def pipeline_in(settings: Mapping[str, Any]) -> list[str] | None:
     if "pipeline" not in intents:
         return None
     pipeline = intents["pipeline"]
-    if not (pipeline and isinstance(pipeline, list) and all(isinstance(s, str) for s in pipeline)):
+    is_names = isinstance(pipeline, list) and all(isinstance(stage, str) for stage in pipeline)
+    if not (pipeline and is_names):
         raise ValueError("intents.pipeline must be a list of one or more stage names")
-    return pipeline
+    return list(pipeline)
 
 
 def enabled(text: str, inherited: Sequence[str]) -> str:
@@ -116,7 +117,8 @@ def disabled(text: str) -> str:
 def undone(text: str, before: str, after: str) -> str:
     """Take back the change from `before` to `after`, keeping what `text` has gained since."""
     original, settings = settings_in(before), settings_in(text)
-    if pipeline_in(original) or pipeline_in(settings) != pipeline_in(settings_in(after)):
+    had_own_pipeline = pipeline_in(original) is not None
+    if had_own_pipeline or pipeline_in(settings) != pipeline_in(settings_in(after)):
         return disabled(text)
     # The copied pipeline goes too, so that the file follows OVOS's default again.
     document = Document(disabled(text))

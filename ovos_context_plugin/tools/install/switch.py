@@ -79,7 +79,8 @@ def _restore(before: str | None) -> list[str]:
 
 
 def _remove_stages(text: str, change: _Change | None) -> list[str]:
-    if not any(map(edits.is_ours, edits.pipeline_in(edits.settings_in(text)) or ())):
+    pipeline = edits.pipeline_in(edits.settings_in(text)) or []
+    if not any(map(edits.is_ours, pipeline)):
         return [f"{USER_FILE} lists none of the plugin's stages. Nothing changed."]
     kept = edits.undone(text, change.before or "", change.after) if change else edits.disabled(text)
     files.write(USER_FILE, kept)
