@@ -41,10 +41,12 @@ def our_calls_to(codes: Iterable[Code], *names: str) -> list[Code]:
 
 
 def key_of(call: Code) -> Code:
+    """The argument that names the context key, by position or under either keyword."""
     return call.argument(0, "context", "key")
 
 
 def scope_of(call: Code) -> str | None:
+    """The scope that a context call works in, or None if it is computed."""
     if "cross_skill" in call.name:
         return "shared"
     if call.name == "set_context":
@@ -53,6 +55,7 @@ def scope_of(call: Code) -> str | None:
 
 
 def writes(codes: list[Code]) -> Iterator[Write]:
+    """Each key that `codes` may set. A raw Adapt message may set any key."""
     setters = "set_context", "set_cross_skill_context", "adds_context", "set_intent_context"
     for call in _calls_to(codes, *setters):
         value = call.argument(1, "word", "words", "value", default="").string
@@ -64,12 +67,14 @@ def writes(codes: list[Code]) -> Iterator[Write]:
 
 
 def own_keys(codes: list[Code]) -> Iterator[Need]:
+    """The private keys that `codes` read or remove."""
     for call in _calls_to(codes, "get_context", "remove_context", "removes_context"):
         if scope_of(call) == "private" and (key := key_of(call).text):
             yield Need(key, "private", call.place)
 
 
 def registered_keywords(codes: list[Code]) -> Iterator[Name]:
+    """The Adapt keywords that come from code, and so need no file."""
     for call in _calls_to(codes, "register_vocabulary"):
         yield call.argument(1, "entity_type").string
     for call in _calls_to(codes, "register_regex"):
@@ -81,6 +86,7 @@ def registered_keywords(codes: list[Code]) -> Iterator[Name]:
 
 
 def slots(codes: Iterable[Code]) -> Iterator[Slot]:
+    """Each ``Slot(...)``, without the arguments that are computed."""
     for call in our_calls_to(codes, "Slot"):
         yield Slot(
             name=call.argument(0, "name").text or "(computed)",
@@ -97,6 +103,7 @@ def _slot_type(argument: Code) -> str | None:
 
 
 def files(codes: list[Code]) -> Iterator[Mention]:
+    """The resource files that must exist for `codes` to speak, ask and match."""
     for call in _calls_to(codes, *_FILE_ARGUMENTS):
         if call.owner in ("self", "skill"):
             suffix, position, keyword = _FILE_ARGUMENTS[call.name]
@@ -116,6 +123,7 @@ def _file_names(argument: Code, suffix: str) -> Iterator[Mention]:
 
 
 def first_arguments(codes: list[Code], method: str) -> Iterator[Mention]:
+    """Each known text that `method` is called with."""
     for call in _calls_to(codes, method):
         for option in call.argument(0).options:
             if option.text is not None:
@@ -130,6 +138,8 @@ def _must_be_a_file(file: Mention) -> bool:
 
 @dataclass(frozen=True)
 class Registration:
+    """One declaration of an intent, by decorator or by call."""
+
     call: Code
     handler_name: str
     handler: list[Code]
@@ -141,6 +151,7 @@ class Registration:
 
     @property
     def file_name(self) -> str | None:
+        """None for an Adapt intent, and for a name that is computed."""
         name = self._subject.text
         if name and self.call.name == "register_intent_file":
             return f"{name.removesuffix('.intent')}.intent"
@@ -148,13 +159,16 @@ class Registration:
 
     @property
     def requires(self) -> Code:
+        """The ``requires_context`` argument, as written."""
         return self._rule(1, "requires_context")
 
     @property
     def excludes(self) -> Code:
+        """The ``excludes_context`` argument, as written."""
         return self._rule(2, "excludes_context")
 
     def intent(self) -> Intent:
+        """What is declared, without the gates that are malformed or computed."""
         listed = self.call.argument(None, "slots").items
         return Intent(
             name=self._name(),
@@ -170,6 +184,7 @@ class Registration:
         )
 
     def files(self) -> Iterator[Mention]:
+        """The template, blacklist and confirmation files that must exist."""
         if self.file_name and self.file_name.endswith(".intent"):
             yield Mention(self.file_name, self._subject.place)
         for item in self._rule(0, "voc_blacklist").items:
@@ -177,6 +192,7 @@ class Registration:
         yield from _file_names(self.call.argument(None, "confirm"), ".dialog")
 
     def conditions(self) -> list[Condition]:
+        """The items of ``conditions=`` that are not computed."""
         items = self.call.argument(None, "conditions").items
         return [Condition(item.literal, item.place) for item in items if item.literal != COMPUTED]
 
@@ -202,6 +218,7 @@ class Registration:
 
 
 def registrations(program: Program, codes: list[Code]) -> Iterator[Registration]:
+    """Those by decorator in `program`, then those by call in `codes`."""
     for function in (each for group in program.functions.values() for each in group):
         for call in _calls_to(function.decorators, *_DECORATORS):
             yield Registration(call, function.node.name, run_by(program, function))
@@ -213,6 +230,7 @@ def registrations(program: Program, codes: list[Code]) -> Iterator[Registration]
 
 
 def run_by(program: Program, function: Function) -> list[Code]:
+    """All the code that calling `function` may run, with its decorators."""
     return [*function.decorators, *program.reach(function.body())]
 
 

@@ -27,6 +27,8 @@ _GENERIC_NAME = re.compile(
 
 @dataclass(frozen=True, order=True)
 class Finding:
+    """One line of the report. Findings sort by file and line."""
+
     place: Place
     level: _Level
     text: str
@@ -149,6 +151,7 @@ _CHECKS: list[Callable[[Outline], Iterable[Finding]]] = [
 
 
 def findings(skill: Outline) -> list[Finding]:
+    """What all the checks find, each thing once, in order of file and line."""
     return sorted({finding for check in _CHECKS for finding in check(skill)})
 
 

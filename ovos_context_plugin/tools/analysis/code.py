@@ -16,6 +16,8 @@ _DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 
 @dataclass(frozen=True, eq=False)
 class Module:
+    """One Python file, with the means to follow a name out of it."""
+
     path: Path
     imports: dict[str, str]
     """The dotted origin of each imported name."""
@@ -25,6 +27,8 @@ class Module:
 
 @dataclass(frozen=True, eq=False)
 class Namespace:
+    """The names that one module, class or function binds."""
+
     name: str
     module: Module
     parent: "Namespace | None" = None
@@ -32,6 +36,7 @@ class Namespace:
     """None for a name with no single value."""
 
     def find(self, name: str) -> "Code | None":
+        """The one value of `name`: here, in an enclosing namespace, or where it comes from."""
         if name in self.values:
             return self.values[name]
         if self.parent:
@@ -42,16 +47,20 @@ class Namespace:
 
 @dataclass(frozen=True)
 class Code:
+    """A syntax node, with the namespace that gives its names their values."""
+
     node: ast.AST
     namespace: Namespace
     trail: tuple[ast.AST, ...] = ()
     """The definitions followed to get here, so that one made from itself ends."""
 
     def at(self, node: ast.AST) -> "Code":
+        """Another node, read in the same namespace."""
         return Code(node, self.namespace, self.trail)
 
     @property
     def place(self) -> Place:
+        """Where this starts; line 1 for a whole module."""
         return Place(self.namespace.module.path, getattr(self.node, "lineno", 1))
 
     @property
@@ -103,6 +112,7 @@ class Code:
 
     @property
     def items(self) -> list["Code"]:
+        """The elements of a list or tuple, through ``+`` and ``*``. Anything else has none."""
         code = self.resolved
         match code.node:
             case ast.List(elts=nodes) | ast.Tuple(elts=nodes):
@@ -125,6 +135,7 @@ class Code:
 
     @property
     def string(self) -> Name:
+        """As much of the text as is known, through f-strings and ``+``."""
         code = self.resolved
         match code.node:
             case ast.Constant(value=str(text)):
@@ -139,6 +150,7 @@ class Code:
 
     @property
     def text(self) -> str | None:
+        """The whole string, or None if this is no string or any of it is computed."""
         return self.string.text
 
     @property
@@ -161,6 +173,7 @@ class Code:
 
     @property
     def decorators(self) -> list["Code"]:
+        """Those of a function or class, in a namespace that bears its name."""
         assert isinstance(self.node, _DEFINITIONS)
         namespace = Namespace(self.node.name, self.namespace.module, self.namespace)
         return [Code(node, namespace) for node in self.node.decorator_list]

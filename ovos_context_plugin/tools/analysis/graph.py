@@ -22,6 +22,8 @@ _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 @dataclass(frozen=True)
 class Node:
+    """An intent, a question that it asks, or a source of context that is no intent."""
+
     kind: _NodeKind
     label: str
     identity: tuple[str, Place] | None = None
@@ -30,6 +32,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Edge:
+    """The source leads to the target, or else blocks it."""
+
     source: Node
     target: Node
     label: str = ""
@@ -103,6 +107,7 @@ def _questions(intent: Intent) -> Iterator[tuple[str, str]]:
 
 
 def as_mermaid(edges: list[Edge]) -> str:
+    """A flowchart, with labels escaped so that a skill's text cannot act as markup."""
     ids = _ids(edges)
     lines = ["flowchart TD"]
     for node, name in ids.items():
@@ -114,6 +119,7 @@ def as_mermaid(edges: list[Edge]) -> str:
 
 
 def as_dot(edges: list[Edge]) -> str:
+    """Source for Graphviz, with the labels escaped."""
     ids = _ids(edges)
     lines = [
         "digraph dialog {",

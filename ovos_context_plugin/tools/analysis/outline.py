@@ -13,6 +13,8 @@ _SUFFIXES = (".intent", ".voc", ".entity", ".rx", ".dialog", ".blacklist")
 
 
 class Locales:
+    """A skill's resource files, in every language that it has."""
+
     def __init__(self, root: Path) -> None:
         self.files: dict[str, list[Path]] = {}
         """By language. A folder with no resource file in it is not a language yet."""
@@ -41,6 +43,7 @@ class Locales:
 
 
 def group_names(regex: str) -> list[str]:
+    """The keywords that an Adapt regex gives. It need not compile."""
     return re.findall(r"\(\?P<(\w+)>", regex)
 
 
@@ -65,12 +68,16 @@ def _keywords_in(path: Path) -> list[str]:
 
 @dataclass(frozen=True, order=True)
 class Place:
+    """A file and a line in it, counted from 1."""
+
     path: Path
     line: int
 
 
 @dataclass(frozen=True)
 class Mention:
+    """A name or a message, and the line that it belongs to."""
+
     text: str
     place: Place
 
@@ -83,9 +90,11 @@ class Name:
 
     @property
     def text(self) -> str | None:
+        """The whole string, or None if any part is computed."""
         return None if None in self.parts else "".join(map(str, self.parts))
 
     def may_be(self, text: str, *, any_case: bool = False) -> bool:
+        """Whether the computed parts could make this equal `text`."""
         pattern = "".join(".*" if part is None else re.escape(part) for part in self.parts)
         flags = re.DOTALL | re.IGNORECASE if any_case else re.DOTALL
         return bool(re.fullmatch(pattern, text, flags))
@@ -104,6 +113,8 @@ class Need:
 
 @dataclass(frozen=True)
 class Write:
+    """A call that sets a context key, and the function that it stands in."""
+
     key: Name
     scope: str | None
     """None if it is computed."""
@@ -112,12 +123,15 @@ class Write:
     place: Place
 
     def may_set(self, need: Need) -> bool:
+        """Whether key and scope could fit `need`. The value is not compared."""
         in_scope = None in (self.scope, need.scope) or self.scope == need.scope
         return in_scope and self.key.may_be(need.name, any_case=need.scope is None)
 
 
 @dataclass(frozen=True)
 class Slot:
+    """A declared slot. None stands for an argument that is absent or computed."""
+
     name: str
     prompt: str | None
     type: str | None
@@ -127,6 +141,8 @@ class Slot:
 
 @dataclass(frozen=True)
 class Intent:
+    """One declared intent: what gates it, what it asks, and what it sets."""
+
     name: str
     handler: str
     place: Place
@@ -143,6 +159,8 @@ class Intent:
 
 @dataclass(frozen=True)
 class Condition:
+    """A test on attributes that an intent declares."""
+
     value: object
     """One item of a ``conditions=`` list, as written."""
     place: Place
@@ -150,6 +168,8 @@ class Condition:
 
 @dataclass
 class Outline:
+    """All that the checks and the graph know of one skill."""
+
     locales: Locales
     has_mixin: bool
     intents: list[Intent] = field(default_factory=list)
@@ -170,6 +190,7 @@ class Outline:
     """Why the plugin or OVOS would refuse a declaration."""
 
     def setters(self, need: Need) -> list[Write]:
+        """The writes that could supply `need`, counting those with computed keys."""
         return [write for write in self.writes if write.may_set(need)]
 
     def _can_be_said(self, keyword: str) -> bool:

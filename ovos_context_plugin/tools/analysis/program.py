@@ -14,6 +14,8 @@ _OTHER_FOLDERS = {"test", "tests", "build", "dist", "venv", "site-packages", "no
 
 @dataclass(frozen=True)
 class Function:
+    """A function or method, which can be read afresh for each caller."""
+
     node: ast.FunctionDef | ast.AsyncFunctionDef
     home: Namespace
     """Where it is defined, which is where its decorators run."""
@@ -21,9 +23,11 @@ class Function:
 
     @property
     def decorators(self) -> list[Code]:
+        """Read in `home`, so that a method's can use its class's constants."""
         return Code(self.node, self.home).decorators
 
     def body(self, arguments: Mapping[str, Code] | None = None) -> Code:
+        """Its code, with `arguments` as the values of its parameters."""
         namespace = Namespace(self.node.name, self.home.module, self.closure)
         return _bind(Code(self.node, namespace), arguments or {})
 
@@ -40,6 +44,8 @@ class Function:
 
 
 class Program:
+    """A skill's source, parsed but never run. Tests and virtual environments are left out."""
+
     def __init__(self, folder: Path) -> None:
         """Raises SyntaxError if a file is not Python."""
         self.modules: list[Code] = []

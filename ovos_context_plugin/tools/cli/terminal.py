@@ -25,6 +25,7 @@ def show(text: str = "", *, err: bool = False) -> None:
 
 
 def show_speech(speech: list[str]) -> None:
+    """Print each utterance on one line, or say that there was silence."""
     for line in speech or ["(silence)"]:
         show(f"{click.style('OVOS:', fg='cyan', bold=True)} {plain(' '.join(line.split()))}")
 
@@ -38,6 +39,8 @@ def show_rows(rows: list[str]) -> None:
 
 
 class WrongCall(click.ClickException):
+    """A mistake in the arguments, which exits with 2 where a failed check exits with 1."""
+
     exit_code = 2
 
 

@@ -9,6 +9,8 @@ _SOURCES = {"said": "said", "earlier": "from earlier"}
 
 @dataclass
 class Outcome:
+    """What the assistant said and did in answer to one utterance."""
+
     utterance: str
     speech: list[str] = field(default_factory=list)
     dialogs: list[str] = field(default_factory=list)
@@ -21,6 +23,7 @@ class Outcome:
 
     @property
     def said(self) -> str:
+        """All the speech as one string, which is empty for silence."""
         return " ".join(self.speech)
 
     @property

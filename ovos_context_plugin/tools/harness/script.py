@@ -27,6 +27,8 @@ _ABOUT_A_TURN = ("ovos", "dialog", "intent", "slot")
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """One step or expectation of a script. Its `place` reads ``file:line``."""
+
     place: str
     kind: str
     """One of `KINDS`, in lower case."""
@@ -40,6 +42,7 @@ class Line:
 
 
 def read_script(path: Path) -> list[Line]:
+    """As `parse_script`, for a UTF-8 file."""
     return parse_script(read_text(path), str(path))
 
 
@@ -59,12 +62,14 @@ def parse_script(text: str, source: str) -> list[Line]:
 
 
 def seconds_in(text: str) -> float:
+    """Read ``90`` or ``2 minutes``. Raises ValueError for what is no length of time."""
     if not (found := _WAIT.fullmatch(text)):
         raise ValueError(f"expected a time such as 90 or '2 minutes', not {text!r:.40}")
     return float(found[1]) * _UNITS[found[2][:1].lower()]
 
 
 def language_in(text: str) -> str:
+    """The tag in its standard form: ``de-DE`` for ``de_de``. Raises ValueError for no tag."""
     if not (found := re.fullmatch(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2}))?", text)):
         raise ValueError(f"expected a language such as de-DE, not {text!r:.40}")
     return found[1].lower() + (f"-{found[2].upper()}" if found[2] else "")
@@ -94,12 +99,15 @@ def _parse_line(place: str, raw: str, has_turn: bool) -> Line:
 
 
 class Mismatch(AssertionError):
+    """A line that did not hold, with what happened instead and the plugin's reasons."""
+
     def __init__(self, line: Line, expected: str, got: str, outcome: Outcome) -> None:
         lines = [f"{line.place}: after {outcome.utterance!r}", f"  expected: {expected}"]
         super().__init__("\n".join([*lines, f"  got:      {got}", *why(outcome.trace)]))
 
 
 def play(lines: Sequence[Line], assistant: "Assistant") -> None:
+    """Follow the script, and raise Mismatch at the first line that does not hold."""
     outcome, spoken = Outcome(""), ""
     for at, line in enumerate(lines):
         if line.kind == "user":

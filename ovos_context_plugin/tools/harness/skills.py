@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SkillFolder:
+    """A skill on disk, found without running any of its code."""
+
     package: Path
     """The folder with the skill's ``__init__.py``."""
     skill_id: str
@@ -38,6 +40,7 @@ class SkillFolder:
         return cls(found[0].parent, _skill_id(folder))
 
     def load_class(self) -> "type[OVOSSkill]":
+        """Import the package afresh. That runs the skill's code, which may raise anything."""
         from ovos_workshop.skill_launcher import get_skill_class  # noqa: PLC0415 - see scratch.py
 
         # Under its own name, so that the skill can import its other modules.

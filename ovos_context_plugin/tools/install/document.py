@@ -28,10 +28,13 @@ class _Item:
 
 @dataclass(frozen=True)
 class Document:
+    """The text of one file. Each edit gives a new document."""
+
     text: str
 
     @cached_property
     def value(self) -> Any:
+        """What OVOS would read. Raises ValueError, with the line, for bad JSON."""
         try:
             return json.loads(self._code)
         except json.JSONDecodeError as error:
@@ -40,10 +43,12 @@ class Document:
 
     @property
     def is_blank(self) -> bool:
+        """Whether there is nothing but comments and white space."""
         return not self._code.strip()
 
     @property
     def newline(self) -> str:
+        """The first line end in the text, which added lines copy."""
         return found[0] if (found := _LINE_END.search(self.text)) else "\n"
 
     def with_member(self, keys: Keys, key: str, value: Any) -> "Document":
@@ -52,6 +57,7 @@ class Document:
         return self._inserted(keys, len(self._items(self._start(keys))), member)
 
     def with_element(self, keys: Keys, index: int, value: Any) -> "Document":
+        """Insert `value` at `index` in the list at `keys`, laid out like its neighbour."""
         return self._inserted(keys, index, json.dumps(value))
 
     def without_member(self, keys: Keys, key: str) -> "Document":
@@ -62,6 +68,7 @@ class Document:
         return self if any(map(_is_comment, lines)) else self.without_element(keys, index)
 
     def without_element(self, keys: Keys, index: int) -> "Document":
+        """Remove an item with its comma, and with its line if it had that to itself."""
         items = self._items(self._start(keys))
         item = items[index]
         before, after = self.text[: item.start], self.text[item.end :]

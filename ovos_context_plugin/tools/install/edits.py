@@ -17,10 +17,12 @@ _PIPELINE = ("intents", "pipeline")
 
 
 def is_ours(stage: str) -> bool:
+    """Whether `stage` names this plugin, even with a tier that does not exist."""
     return stage.startswith(PLUGIN_ID)
 
 
 def without_ours(pipeline: Sequence[str]) -> list[str]:
+    """The other plugins' stages, in their order."""
     return [stage for stage in pipeline if not is_ours(stage)]
 
 
@@ -75,6 +77,7 @@ def _is_late_fallback(name: set[str]) -> bool:
 
 
 def settings_in(text: str) -> dict[str, Any]:
+    """A blank file has none. Raises ValueError unless `text` is one JSON object."""
     document = Document(text.removeprefix(BOM))
     settings = {} if document.is_blank else document.value
     if not isinstance(settings, dict):
@@ -83,6 +86,7 @@ def settings_in(text: str) -> dict[str, Any]:
 
 
 def pipeline_in(settings: Mapping[str, Any]) -> list[str] | None:
+    """None if `settings` set no pipeline. Raises ValueError for a malformed one."""
     intents = settings.get("intents", {})
     if not isinstance(intents, dict):
         raise ValueError('"intents" must be a JSON object, in { and }')

@@ -18,6 +18,7 @@ def json_files() -> list[Path]:
 
 
 def pipeline_in_force() -> list[str]:
+    """The pipeline once all the files are merged. Raises ValueError if none sets one."""
     pipeline = pipeline_in(Configuration.load_all_configs())
     if pipeline is None:
         raise ValueError("no configuration file sets intents.pipeline")
