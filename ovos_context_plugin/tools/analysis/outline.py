@@ -1,6 +1,7 @@
 """What a skill's source and resource files say about its dialogs, and where they say it."""
 
 import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,19 +27,18 @@ class Locales:
     @cached_property
     def languages_by_file(self) -> dict[str, set[str]]:
         """For each file name, the languages in which it has something to say."""
-        found: dict[str, set[str]] = {}
-        for lang, paths in self.files.items():
-            for path in filter(_is_filled, paths):
-                found.setdefault(path.name, set()).add(lang)
-        return found
+        return self._languages_by(lambda path: [path.name] if _is_filled(path) else [])
 
     @cached_property
     def keywords(self) -> dict[str, set[str]]:
         """For each Adapt keyword in lower case, the languages in which it can be said."""
+        return self._languages_by(lambda path: map(str.lower, _keywords_in(path)))
+
+    def _languages_by(self, names_in: Callable[[Path], Iterable[str]]) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
         for lang, paths in self.files.items():
-            for keyword in (each for path in paths for each in _keywords_in(path)):
-                found.setdefault(keyword.lower(), set()).add(lang)
+            for name in (each for path in paths for each in names_in(path)):
+                found.setdefault(name, set()).add(lang)
         return found
 
 

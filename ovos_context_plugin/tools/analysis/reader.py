@@ -14,8 +14,6 @@ from .outline import FOLDERS, Locales, Mention, Outline
 from .program import Program
 
 _T = TypeVar("_T")
-
-
 _MUTATORS = ("append", "add", "extend", "update")
 
 
@@ -91,10 +89,9 @@ def _faults_in_registration(registration: calls.Registration) -> Iterator[Mentio
     is_stock = registration.call.origin.startswith("ovos_workshop.")
     if is_stock and (names := _our_arguments(registration.call)):
         yield Mention(f"{names[0]}= needs the intent_handler of ovos_context_plugin", place)
+    requires, excludes = _known_gates(registration.requires), _known_gates(registration.excludes)
     try:
-        Gates.parse(
-            _known_gates(registration.requires), _known_gates(registration.excludes), calls.SKILL_ID
-        )
+        Gates.parse(requires, excludes, calls.SKILL_ID)
     except (TypeError, ValueError) as error:
         yield Mention(str(error).replace(f"'{calls.SKILL_ID}:", "'"), place)
 
