@@ -27,6 +27,7 @@ lint: .venv/stable/ready
 	.venv/stable/bin/ruff check .
 	.venv/stable/bin/ruff format --check .
 	.venv/stable/bin/mypy
+	.venv/stable/bin/lint-imports --no-cache
 
 bench: $(STACKS:%=.venv/%/ready)
 	for stack in $(STACKS); do \

@@ -31,7 +31,7 @@ def ours(count):
     for n in range(count):
         gated = {"name": f"skill:i{n}", "required": ["yes"], "requires_context": [f"asked{n}"]}
         plugin.catalog.add(intent_from(gated))
-    with plugin.tracker.editing("default") as conversation:
+    with plugin.conversations.editing("default") as conversation:
         conversation.write("skill:asked7", Entry(), 0)
     return all_tiers(plugin, session)
 

@@ -1,7 +1,4 @@
-"""Time one checkout of the plugin on request: ``probe.py`` reads a job a line, and prints a figure.
-
-It uses only names that every release has, so that `reading` can run it against an older one.
-"""
+"""Time one checkout of the plugin on request: ``probe.py`` reads a job a line, and prints a figure."""
 
 import gc
 import json
@@ -38,7 +35,7 @@ def booking():
     slots = [Slot(kind, "ask", type=kind) for kind in ("date", "time", "number")]
     load(assistant, {"book.intent": "book"}).on("book.intent", slots=slots)
     assistant.say("book")
-    assistant.plugin.tracer.note = lambda *_: None  # nobody watches a device
+    assistant.get_ready()
     return assistant
 
 

@@ -11,7 +11,8 @@ from ovos_utils.fakebus import FakeBus
 
 from ovos_context_plugin.context.entry import Entry
 from ovos_context_plugin.context.writes import Write
-from ovos_context_plugin.ovos import stack
+from ovos_context_plugin.ovos import topics
+from ovos_context_plugin.ovos.stack import STACK
 from ovos_context_plugin.plugin.pipeline import ContextPipeline
 from ovos_context_plugin.tools.harness.assistant import Assistant
 from tests.support import ROOT, Blank
@@ -78,10 +79,10 @@ def many_sessions():
         entry = Entry.checked(words, 4e9)
         write = Write(session, f"tea:key{turn % 3}", entry, "writer", turn)
         send("ovos.context.write", write.to_wire(), session)
-        send(stack.SPEAK[stack.HAS_SPEC], {"utterance": f"Do you take milk in {turn}?"}, session)
+        send(STACK.speak_topic, {"utterance": f"Do you take milk in {turn}?"}, session)
         shown = {key: each.to_wire() for key, each in plugin.tracker.readable(session).items()}
         end = Message(
-            stack.HANDLED, {}, {"session": {"session_id": session, "intent_context": shown}}
+            topics.HANDLED, {}, {"session": {"session_id": session, "intent_context": shown}}
         )
         bus.ee.emit("message", end.serialize())
         if turn + 1 in (50_000, 100_000):

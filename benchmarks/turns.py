@@ -7,10 +7,10 @@ from functools import partial
 from tempfile import mkdtemp
 
 from ovos_context_plugin import PLUGIN_ID
-from ovos_context_plugin.ovos.stack import HAS_SPEC, UTTERANCE
+from ovos_context_plugin.ovos.topics import UTTERANCE
 from ovos_context_plugin.tools.harness.assistant import PIPELINE, Assistant
 from tests.bus.rig import Rig
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, HAS_SPEC
 
 from . import SCRATCH
 from .measure import medians, report, timed
@@ -69,7 +69,7 @@ def main():
     with ExitStack() as running:
         clients = assistant(running, tea, PIPELINE), assistant(running, tea, INSTANT)
         ours, instant = medians([partial(follow_up, each) for each in clients], 200)
-        report(work, ours, "a plugin that matches at once", instant, 1.15)
+        report(work, ours, "a plugin that matches at once", instant, 1.1)
         peer = assistant(running, "tests.support:StockTea", STOCK)
         rivals = partial(follow_up, clients[0]), partial(stock_follow_up, peer)
         ours, stock = medians(rivals, 100 if HAS_SPEC else 20)

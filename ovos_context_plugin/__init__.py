@@ -7,9 +7,8 @@ if TYPE_CHECKING:
     from .forms.form import Reject
     from .llm.frames import Frame
     from .memory.storage.base import StorageError
-    from .skill.decorators import adds_context, intent_handler, removes_context
+    from .skill.decorators import Slot, adds_context, intent_handler, removes_context
     from .skill.mixin import ContextMixin
-    from .skill.slot import Slot
     from .transport import ServiceError
     from .webhooks.declaring import Webhook
 
@@ -34,7 +33,7 @@ _HOMES = {
     "Frame": ".llm.frames",
     "Reject": ".forms.form",
     "ServiceError": ".transport",
-    "Slot": ".skill.slot",
+    "Slot": ".skill.decorators",
     "StorageError": ".memory.storage.base",
     "Webhook": ".webhooks.declaring",
     "adds_context": ".skill.decorators",

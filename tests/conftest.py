@@ -88,17 +88,28 @@ def load(ovos, tmp_path):
     return load
 
 
+def _moving(monkeypatch, *clocks):
+    offset = [0]
+    for name in clocks:
+        monkeypatch.setattr(time, name, lambda real=getattr(time, name): real() + offset[0])  # noqa: B008
+    return lambda seconds: offset.__setitem__(0, offset[0] + seconds)
+
+
 @pytest.fixture
 def pass_time(monkeypatch):
-    real, offset = time.time, [0]
-    monkeypatch.setattr(time, "time", lambda: real() + offset[0])
-    return lambda seconds: offset.__setitem__(0, offset[0] + seconds)
+    return _moving(monkeypatch, "time", "monotonic")
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    """Move the wall clock alone, as a device does when its network comes up."""
+    return _moving(monkeypatch, "time")
 
 
 @pytest.fixture
 def today(ovos, pass_time):
     """The conversation's date, with the clock at noon so that midnight cannot fall in a test."""
-    from ovos_context_plugin.ovos.stack import local_now  # noqa: PLC0415
+    from ovos_context_plugin.ovos.sessions import local_now  # noqa: PLC0415
     from tests.support import here  # noqa: PLC0415
 
     now = local_now(here(ovos))

@@ -3,16 +3,17 @@
 from pathlib import Path
 
 import pytest
+from ovos_bus_client.session import Session
 from ovos_workshop import decorators as stock
 from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 
 from ovos_context_plugin import ContextMixin
-from ovos_context_plugin.ovos.stack import HAS_SPEC
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "skills_examples"
 
+HAS_SPEC = hasattr(Session, "set_intent_context")
 alpha_only = pytest.mark.skipif(not HAS_SPEC, reason="needs a stack with OVOS-CONTEXT-1")
 stable_only = pytest.mark.skipif(HAS_SPEC, reason="about the stack before OVOS-CONTEXT-1")
 
@@ -105,6 +106,11 @@ TEA_ENDINGS = {
 def here(ovos, session_id=None):
     """A message from the conversation under test, for calls made outside a handler."""
     return ovos.message("test", session_id=session_id)
+
+
+def learn_near_misses(ovos):
+    ovos.get_ready()
+    ovos.plugin.catalog.near.wait()
 
 
 def talk(ovos, *utterances):

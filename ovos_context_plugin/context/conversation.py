@@ -1,105 +1,98 @@
 """One conversation's context, kept true against the copies that travel in sessions."""
 
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import RLock
 
-from .echoes import Echoes
-from .entry import Entry
+from .copies import Echoes, View, Window, as_shown, differences
+from .entry import CLOCK_TOLERANCE, Entry, clock_setting
 from .history import History
 from .keys import legacy_key
 from .store import MAX_ENTRIES, Changes, Store
 
 MAX_CONVERSATIONS = 10_000
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
-_BOOKKEEPING_BYTES = 200  # about what one echo or sequence number costs in memory
-
-View = Mapping[str, Entry]
-"""The entries that one copy of a session shows."""
+_BOOKKEEPING_BYTES = 200  # about what one echo or write number costs in memory
 
 
 class Conversation:
-    __slots__ = (
-        "_sequence",
-        "_shown",
-        "echoes",
-        "history",
-        "is_asking",
-        "is_busy",
-        "round_id",
-        "store",
-        "unmatched",
-        "written",
-    )
+    """The only home of a session's entries. Sessions show copies of them."""
+
+    __slots__ = ("_clock", "_numbers", "_shown", "echoes", "history", "size", "store", "written")
 
     def __init__(self) -> None:
         self.store = Store()
         self.echoes = Echoes()
         self.history = History()
-        self.is_busy = False
-        self.is_asking = False
-        """Whether the last thing said in this turn was a question."""
-        self.round_id: str | None = None
-        """Marks the messages of the last turn that reached the matcher, until it ends."""
-        self.unmatched = 0
-        """Turns that have begun but have not reached the matcher."""
-        self.written: set[str] = set()
-        """Keys written outright in this turn; no session copy may overrule those."""
+        self.written: set[str] | None = None
+        """The keys that skills have written in this turn, or None between turns."""
+        self.size = 0
+        """In bytes, as last measured."""
         self._shown: View = {}
-        self._sequence: dict[tuple[str, str], int] = {}
+        self._numbers: dict[tuple[str, str], int] = {}
+        self._clock = clock_setting()
 
-    def begin_turn(self, view: View, now: float, *, carried: bool) -> None:
-        """Count an utterance that came with `view`.
+    def keep_time(self) -> None:
+        """If the wall clock has been set, move every expiry with it, so that no life changes."""
+        jump = clock_setting() - self._clock
+        if abs(jump) > CLOCK_TOLERANCE:
+            self._clock += jump
+            self.history.at += jump
+            for key, entry in self.store.entries.items():
+                self.store.entries[key] = entry.add_seconds(jump)
+                self.echoes.expect(key, self.store.entries[key])
 
-        A client that carries its session owns it, so whatever it changed since it was
-        last shown the session wins. Any other client can only add entries.
+    def begin_turn(self, views: Sequence[View], now: float, *, is_carried: bool) -> None:
+        """Count an utterance.
+
+        `views` are the sessions that it came with, its client's last. A client that carries its
+        session owns it, so whatever it changed since it was last shown the session wins. Any
+        other client's copy may be stale, and counts only where it is new.
         """
-        if carried:
-            edits: dict[str, Entry | None] = dict.fromkeys(self._shown.keys() - view.keys())
-            edits |= {key: entry for key, entry in view.items() if self._shown.get(key) != entry}
-            self.adopt(edits, now)
-            self._shown = view
-        else:
-            self.adopt(self.news_in(view), now)
+        for view in views:
+            if is_carried:
+                self._adopt(differences(self._shown, view, is_whole=True), now)
+                self._shown = view
+            elif view:
+                self._adopt(self.echoes.news_in(view, now), now)
         self.store.begin_turn(now)
-        self.echoes.prune(now, view, self.store.entries)
-        self.written.clear()
-        self.is_busy, self.is_asking = True, False
+        self.echoes.prune(now, views[-1], self.store.entries)
 
-    def is_ended_by(self, round_id: object) -> bool:
-        """A turn that another plugin claimed first has no mark."""
-        return self.is_busy and round_id in (None, self.round_id)
+    def take_edits(self, edits: Changes, now: float, author: str = "") -> None:
+        """Take up what a plugin, a transformer or a handler did to the session in this turn."""
+        for key, entry in edits.items():
+            held = self.store.entries.get(key)
+            if entry != (held and as_shown(key, held)):
+                self._adopt({key: entry and replace(entry, author=author)}, now)
 
-    def end_turn(self, shown: View, round_id: object = None) -> None:
-        """The client is shown a session even by the repeated or late end of an earlier turn."""
-        self._shown = shown
-        if self.is_ended_by(round_id):
-            self.is_busy, self.round_id = False, None
+    def note_sent(self, view: View, *, is_carried: bool) -> None:
+        """Clients have been sent `view`, and will send it back."""
+        if is_carried:
+            self._shown = view
+        elif removals := [key for key, entry in view.items() if entry is None]:
+            self.echoes.removals = tuple({*self.echoes.removals, *removals})[: 4 * MAX_ENTRIES]
 
     def disregard(self, view: View) -> None:
         """Take nothing from `view`, however often a client sends it."""
         self._shown = view
         for key, entry in view.items():
-            self.echoes.expect(key, entry)
-
-    def news_in(self, view: View) -> dict[str, Entry]:
-        """The entries of `view` that reached it by a route this conversation has not seen."""
-        return {key: entry for key, entry in view.items() if not self.echoes.knows(key, entry)}
-
-    def adopt(self, changes: Changes, now: float) -> list[str]:
-        for key, entry in changes.items():
-            if entry is not None:
+            if entry:
                 self.echoes.expect(key, entry)
-        return self.store.update(changes, now)
 
-    def write(self, key: str, entry: Entry | None, now: float, echo_until: float = 0) -> list[str]:
+    def write(
+        self, key: str, entry: Entry | None, now: float, rewrite: Window | None = None
+    ) -> list[str]:
         """Set or remove a key on a skill's word, and return the keys evicted to make room."""
-        for version in (self.store.entries.get(key), entry):
-            if version is not None:
-                self.echoes.expect(key, version, echo_until)
-        self.written.add(key)
+        if entry:
+            self.echoes.expect(key, entry, rewrite)
+        if self.written is not None:
+            self.written.add(key)
         return self.store.update({legacy_key(key): None, key: entry}, now)
 
-    def clear(self, prefix: str, now: float, keep: frozenset[str] = frozenset()) -> None:
+    def clear(self, prefix: str, now: float, keep: Collection[str] = ()) -> None:
+        """Remove the keys that start with `prefix`."""
         for key in [key for key in self.store.entries if key.startswith(prefix)]:
             if key not in keep:
                 self.write(key, None, now)
@@ -107,61 +100,76 @@ class Conversation:
     def is_next(self, writer: str, target: str, number: int) -> bool:
         """Whether a numbered write is newer than all that `writer` did to a key or key prefix."""
         prefix = target[: target.find(":") + 1]
-        if any(self._sequence.get((writer, each), -1) >= number for each in (target, prefix)):
+        if any(self._numbers.get((writer, each), -1) >= number for each in (target, prefix)):
             return False
-        self._sequence.pop((writer, target), None)
-        self._sequence[writer, target] = number
-        if len(self._sequence) > 4 * MAX_ENTRIES:
-            del self._sequence[next(iter(self._sequence))]
+        self._numbers.pop((writer, target), None)
+        self._numbers[writer, target] = number
+        if len(self._numbers) > 4 * MAX_ENTRIES:
+            del self._numbers[next(iter(self._numbers))]
         return True
 
-    def written_after(self, writer: str, number: int) -> frozenset[str]:
-        return frozenset(
-            key
-            for (who, key), latest in self._sequence.items()
-            if who == writer and latest > number
-        )
+    def written_after(self, writer: str, number: int) -> set[str]:
+        """The keys that `writer` wrote under a later number."""
+        numbers = self._numbers.items()
+        return {key for (who, key), latest in numbers if who == writer and latest > number}
 
     def readable(self, now: float) -> dict[str, Entry]:
         """What a skill reads: during a turn, that includes entries on their last turn."""
-        return self.store.in_turn(now) if self.is_busy else self.store.live(now)
+        return self.store.live(now) if self.written is None else self.store.in_turn(now)
 
-    @property
-    def size(self) -> int:
-        shown = sum(entry.size for entry in self._shown.values())
-        bookkeeping = len(self.echoes) + len(self._sequence) + len(self._shown)
-        return self.store.size + self.history.size + shown + bookkeeping * _BOOKKEEPING_BYTES
+    def measure(self) -> int:
+        """Bring `size` up to date, and return by how much it has grown."""
+        size = self.store.size + self.history.size
+        size += (len(self.echoes) + len(self._numbers) + len(self._shown)) * _BOOKKEEPING_BYTES
+        for entry in self._shown.values():
+            size += entry.size if entry else 0
+        growth, self.size = size - self.size, size
+        return growth
+
+    def _adopt(self, changes: Changes, now: float) -> None:
+        for key, entry in changes.items():
+            if entry:
+                self.echoes.expect(key, entry)
+        self.store.update(changes, now)
 
 
 class Conversations:
     """Every conversation by session id, within limits; the longest idle goes first."""
 
     def __init__(self) -> None:
+        self.lock = RLock()
+        """Held by whoever reads or changes any of them."""
         self._by_id: OrderedDict[str, Conversation] = OrderedDict()
-        self._sizes: dict[str, int] = {}
         self._total = 0
 
     def get(self, session_id: str) -> Conversation | None:
-        return self._by_id.get(session_id)
+        """The conversation, if it is known. The caller holds the lock."""
+        if conversation := self._by_id.get(session_id):
+            conversation.keep_time()
+        return conversation
 
-    def use(self, session_id: str) -> Conversation:
-        """The conversation, made if need be, and now the least idle. Call `settle` afterwards."""
-        if session_id not in self._by_id:
-            self._by_id[session_id] = Conversation()
-        self._by_id.move_to_end(session_id)
-        return self._by_id[session_id]
+    def readable(self, session_id: str, now: float) -> dict[str, Entry] | None:
+        """What a skill reads there, or None if the conversation is unknown."""
+        with self.lock:
+            conversation = self.get(session_id)
+            return conversation.readable(now) if conversation else None
 
-    def settle(self, session_id: str) -> None:
-        """Account for a change to one conversation, and drop idle ones if it broke a limit."""
-        size = self._by_id[session_id].size
-        self._total += size - self._sizes.get(session_id, 0)
-        self._sizes[session_id] = size
-        while len(self._by_id) > MAX_CONVERSATIONS or self._total > MAX_TOTAL_BYTES:
-            idle_id, _ = self._by_id.popitem(last=False)
-            self._total -= self._sizes.pop(idle_id, 0)
+    @contextmanager
+    def editing(self, session_id: str) -> Iterator[Conversation]:
+        """The conversation, made if need be. Afterwards idle ones go, if it broke a limit."""
+        with self.lock:
+            conversation = self._by_id[session_id] = self.get(session_id) or Conversation()
+            self._by_id.move_to_end(session_id)
+            try:
+                yield conversation
+            finally:
+                self._total += conversation.measure()
+                while len(self._by_id) > MAX_CONVERSATIONS or self._total > MAX_TOTAL_BYTES:
+                    self._total -= self._by_id.popitem(last=False)[1].size
 
-    def busy_ids(self) -> list[str]:
-        return [session_id for session_id, each in self._by_id.items() if each.is_busy]
+    def take_over(self, other: "Conversations") -> None:
+        """Carry on the conversations of a plugin that has shut down."""
+        self._by_id, self._total = other._by_id, other._total
 
     def __iter__(self) -> Iterator[Conversation]:
         return iter(self._by_id.values())

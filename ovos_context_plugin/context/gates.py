@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from ..caching import unlocked_property
 from .entry import Entry
 from .keys import legacy_key, stored_key
 
@@ -17,12 +17,12 @@ class LiveContext:
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         self.entries = entries
 
-    @cached_property
+    @unlocked_property
     def folded(self) -> dict[str, str]:
         """Keys by their lower-case form, since Adapt compares keyword names without case."""
         return {key.lower(): key for key in self.entries}
 
-    @cached_property
+    @unlocked_property
     def _positions(self) -> dict[str, int]:
         return {key: position for position, key in enumerate(self.entries)}
 
@@ -32,19 +32,27 @@ class LiveContext:
 
     def find(self, key: str) -> str | None:
         """The spelling under which `key` is live, if it is."""
-        return next((each for each in (key, legacy_key(key)) if each in self.entries), None)
+        if key in self.entries:
+            return key
+        older = self.entries.get(legacy_key(key))
+        return legacy_key(key) if older and older.is_legacy else None
 
-    def offers(self, name: str, skill_id: str) -> list[str]:
+    def keys_for(self, name: str, skill_id: str) -> list[str]:
         """The live keys that answer to a slot or keyword, private before shared."""
-        return [self.folded[key] for key in offer_keys(name, skill_id) if key in self.folded]
+        return [self.folded[key] for key in slot_keys(name, skill_id) if key in self.folded]
 
     def value_key(self, name: str, skill_id: str) -> str | None:
         """The key whose value would fill the slot `name`. A flag fills nothing."""
-        offers = self.offers(name, skill_id)
-        return next((key for key in offers if self.entries[key].value is not None), None)
+        keys = self.keys_for(name, skill_id)
+        return next((key for key in keys if self.entries[key].value is not None), None)
+
+    def value_keys(self, names: Iterable[str], skill_id: str) -> dict[str, str]:
+        """For each of `names` that has a live value, the key that holds it."""
+        return {name: key for name in names if (key := self.value_key(name, skill_id))}
 
 
-def offer_keys(name: str, skill_id: str) -> tuple[str, str, str]:
+def slot_keys(name: str, skill_id: str) -> tuple[str, str, str]:
+    """The lower-case keys that could answer to a slot or keyword, private before shared."""
     private = f"{skill_id}:{name}"
     return private.lower(), legacy_key(private).lower(), name.lower()
 
@@ -58,6 +66,7 @@ class Gate:
 
     @classmethod
     def parse(cls, spec: object, skill_id: str) -> "Gate":
+        """Read one gate as an author wrote it."""
         if isinstance(spec, str):
             spec = {"key": spec}
         if not isinstance(spec, Mapping):
@@ -73,6 +82,7 @@ class Gate:
         return cls(key, tuple(values))
 
     def holds(self, context: LiveContext) -> bool:
+        """Whether `context` has what the gate asks for."""
         key = context.find(self.key)
         if key is None or not self.values:
             return key is not None
@@ -86,11 +96,14 @@ class Gate:
 
 @dataclass(frozen=True, slots=True)
 class Gates:
+    """All that one intent requires and excludes. With neither it is false."""
+
     requires: tuple[Gate, ...] = ()
     excludes: tuple[Gate, ...] = ()
 
     @classmethod
     def parse(cls, requires: object, excludes: object, skill_id: str) -> "Gates":
+        """Read ``requires_context`` and ``excludes_context``; raise if they cannot both hold."""
         gates = cls(
             _parse_list("requires_context", requires, skill_id),
             _parse_list("excludes_context", excludes, skill_id),

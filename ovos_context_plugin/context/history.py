@@ -12,6 +12,8 @@ _ITEM_BYTES = 40  # about what an item costs in memory, beside its text
 
 
 class History:
+    """The latest lines and intents of one person's talk."""
+
     __slots__ = (
         "_roles",
         "_texts",
@@ -39,6 +41,7 @@ class History:
         """Whether the rest of this turn goes unrecorded, since the user asked to be forgotten."""
 
     def is_over(self, now: float) -> bool:
+        """Whether the silence has been long enough to begin anew."""
         return now - self.at > IDLE_SECONDS
 
     @property
@@ -47,11 +50,13 @@ class History:
         return list(zip(self._roles, self._texts, strict=True))
 
     def add_line(self, role: str, text: str, now: float) -> None:
+        """Note what the user or the assistant said."""
         self._add(self._roles, role)
         self._add(self._texts, text[:MAX_LINE_LENGTH])
         self.at = now
 
     def add_intent(self, name: str) -> None:
+        """Note an intent that ran."""
         self._add(self.intents, intern(name[:MAX_LINE_LENGTH]))
 
     def _add(self, items: list[str], item: str) -> None:

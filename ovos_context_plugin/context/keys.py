@@ -4,7 +4,8 @@ from functools import lru_cache
 from sys import intern
 from typing import Literal
 
-Scope = Literal["private", "shared"]
+Visibility = Literal["private", "shared"]
+"""Who may read a key; authors pass it as ``scope``."""
 
 MAX_NAME_LENGTH = 256
 
@@ -37,15 +38,23 @@ def stored_key(name: object, scope: object, skill_id: str) -> str:
 
 
 def name_of(key: str) -> str:
+    """A key without its skill's id."""
     return key.rpartition(":")[2]
 
 
 @lru_cache(maxsize=4096)
 def legacy_prefix(skill_id: str) -> str:
+    """What OVOS puts before a skill's keywords. Two skills can share it: ``a.b`` and ``a_b``."""
     return "".join(char if char.isalnum() else "_" for char in skill_id)
 
 
+@lru_cache(maxsize=4096)
 def legacy_key(key: str) -> str:
     """Adapt's older spelling of a private key. A shared key has only one spelling."""
     skill_id, _, name = key.rpartition(":")
     return intern(legacy_prefix(skill_id) + name)
+
+
+def as_flag(key: str, value: object) -> object:
+    """None for each way in which stock OVOS spells "no value": empty, or the key's own name."""
+    return None if value is None or value in ("", name_of(key), legacy_key(key)) else value

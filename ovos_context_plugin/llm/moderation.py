@@ -9,12 +9,11 @@ from uuid import uuid4
 from ovos_bus_client.message import Message
 from ovos_utils import flatten_list
 
-from ..ovos import stack
+from ..ovos import topics
 from ..transport import Response, ServiceError
 from .service import Service
 
 _SECONDS = 3
-_TURN = "ovos_context_moderated_turn"
 
 
 def verdict_on(message: Message, section: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -23,7 +22,9 @@ def verdict_on(message: Message, section: Mapping[str, Any]) -> Mapping[str, Any
     texts = tuple(dict.fromkeys(text for text in heard if isinstance(text, str)))
     if not texts:
         return {}
-    outcome = _outcome_of(_turn_id(message), hash(texts))
+    # Only the turn's id travels on to the handler. A verdict that travelled could be forged.
+    turn_id = message.context.setdefault(topics.TURN, uuid4().hex)
+    outcome = _outcome_of(str(turn_id), hash(texts))
     if not outcome:
         try:
             outcome.update(_ask(Service.named("moderation", section, _SECONDS), texts))
@@ -37,13 +38,6 @@ def verdict_on(message: Message, section: Mapping[str, Any]) -> Mapping[str, Any
 @lru_cache(maxsize=256)
 def _outcome_of(turn_id: str, words_hash: int) -> dict[str, Any]:
     return {}
-
-
-def _turn_id(message: Message) -> str:
-    """Only this id travels on to the handler. A verdict that travelled could be forged."""
-    if message.msg_type in stack.UTTERANCE:  # a client may send an earlier turn's id back
-        message.context[_TURN] = vars(message).setdefault(_TURN, uuid4().hex)
-    return str(message.context.setdefault(_TURN, uuid4().hex))
 
 
 def _ask(service: Service, texts: tuple[str, ...]) -> dict[str, Any]:

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from threading import RLock
 
-from ..context.gates import LiveContext, offer_keys
+from ..context.gates import LiveContext, slot_keys
 from ..context.keys import legacy_key
 from ..language.lexicon import lexicon
 from ..language.text import closest_language
@@ -35,6 +35,8 @@ class _Language:
 
 
 class Catalog:
+    """The plugin has one for all skills, and each mixin skill has one of its own."""
+
     def __init__(self, near: NearMisses | None = None) -> None:
         self.near = near or NearMisses(None)
         self.lock = RLock()
@@ -51,6 +53,7 @@ class Catalog:
         self._languages: dict[str, _Language] = {}
 
     def add(self, intent: Intent) -> None:
+        """Add an intent, in place of any of the same name."""
         self.remove(intent.name)
         self.intents[plain_name(intent.name)] = intent
         self._added += 1
@@ -62,11 +65,12 @@ class Catalog:
         if not (intent.with_engines or intent.gates.requires or intent.needs_context):
             self._needs_no_key.add(intent)
         if not intent.with_engines:
-            self.near.learn(intent.name, intent.templates)
+            self.near.learn(intent.templates)
         for language in self._languages.values():
             language.unindexed.add(intent)
 
     def remove(self, name: str) -> None:
+        """Remove an intent, if it is there."""
         intent = self.intents.pop(plain_name(name), None)
         if intent is None:
             return
@@ -75,17 +79,30 @@ class Catalog:
         for key in _opening_keys(intent):
             self._by_key[key].discard(intent)
         self._needs_no_key.discard(intent)
-        self.near.forget(intent.name, intent.templates)
+        if not intent.with_engines:
+            self.near.forget(intent.templates)
         self._drop_grammars(intent)
 
     def remove_skill(self, skill_id: str) -> None:
-        for intent in list(self._by_skill.get(skill_id, ())):
-            self.remove(intent.name)
+        """Remove its intents and its vocabulary."""
+        self.keep_only(skill_id, ())
         self._vocabularies.pop(skill_id, None)
+
+    def keep_only(self, skill_id: str, names: Collection[str]) -> None:
+        """Remove the skill's other intents."""
+        for intent in list(self._by_skill.get(skill_id, ())):
+            if plain_name(intent.name) not in names:
+                self.remove(intent.name)
+
+    def set_vocabularies(self, skill_id: str, by_lang: dict[str, Vocabulary]) -> None:
+        """Replace all of the skill's keywords, lists and patterns."""
+        self._drop_skills_grammars(skill_id)
+        self._vocabularies[skill_id] = by_lang
 
     def add_phrases(
         self, skill_id: str, lang: str, keyword: str, values: Mapping[str, str]
     ) -> None:
+        """Add to what can be said for a keyword. `values` gives each phrase's value."""
         self._changing(skill_id, lang).add_phrases(keyword, values)
 
     def set_list(self, skill_id: str, lang: str, name: str, listing: Listing) -> None:
@@ -93,23 +110,29 @@ class Catalog:
         self._changing(skill_id, lang).set_list(name, listing)
 
     def add_pattern(self, skill_id: str, lang: str, pattern: str) -> None:
+        """Add a regular expression whose named groups are keywords."""
         self._changing(skill_id, lang).patterns[pattern] = re.compile(pattern, re.IGNORECASE)
 
     @property
     def skill_ids(self) -> set[str]:
+        """The skills that have registered anything."""
         return {*self._by_skill, *self._vocabularies}
 
     def has_skill(self, skill_id: str) -> bool:
+        """Whether it has registered anything."""
         return skill_id in self._by_skill or skill_id in self._vocabularies
 
     def vocabularies(self, skill_id: str) -> dict[str, Vocabulary]:
+        """The skill's words in each language."""
         return dict(self._vocabularies.get(skill_id, {}))
 
     def vocabulary(self, skill_id: str, lang: str) -> Vocabulary:
+        """The skill's words in that language, or in another variety of it."""
         by_lang = self._vocabularies.get(skill_id, {})
         return by_lang.get(closest_language(lang, by_lang) or "") or Vocabulary()
 
     def grammar(self, intent: Intent, lang: str) -> Templates | Keywords:
+        """What finds the intent's words in a sentence."""
         grammars = self._language(lang).grammars
         if intent not in grammars:
             if intent.templates:
@@ -132,6 +155,7 @@ class Catalog:
         return answers[intent]
 
     def slots(self, intent: Intent, lang: str, *, for_fragments: bool = False) -> Slots:
+        """The intent's slots as the reader needs them. A fragment can name more of them."""
         built = self._language(lang).slots
         if (intent, for_fragments) not in built:
             built[intent, for_fragments] = self._build_slots(intent, lang, for_fragments)
@@ -161,6 +185,7 @@ class Catalog:
         return self._in_order(opened)
 
     def sharing_words(self, words: Iterable[str], lang: str, *, with_engines: bool) -> list[Intent]:
+        """The intents that have any of `words`, among the engines' or among the others."""
         language = self._language(lang)
         while language.unindexed:
             intent = language.unindexed.pop()
@@ -170,10 +195,15 @@ class Catalog:
         found = (language.by_word.get((word, with_engines), ()) for word in words)
         return self._in_order(set().union(*found))
 
-    def is_engine_keyword(self, key: str) -> bool:
-        """Whether stock Adapt would inject `key` as a keyword of an intent that it holds."""
-        holders = self._by_key.get(key.lower(), ())
-        return any(intent.with_engines and not intent.templates for intent in holders)
+    @property
+    def has_keyless_intents(self) -> bool:
+        """Whether the plugin has anything to match while no key is live."""
+        return bool(self._needs_no_key)
+
+    def is_gated_stock_intent(self, name: str) -> bool:
+        """Whether the plugin matches it, though the engines have it too."""
+        intent = self.intents.get(plain_name(name))
+        return intent is not None and not intent.with_engines and not intent.from_mixin
 
     def _in_order(self, intents: Iterable[Intent]) -> list[Intent]:
         return sorted(intents, key=self._order.__getitem__)
@@ -186,12 +216,15 @@ class Catalog:
         return self._languages[lang]
 
     def _changing(self, skill_id: str, lang: str) -> Vocabulary:
+        self._drop_skills_grammars(skill_id)
+        return self._vocabularies.setdefault(skill_id, {}).setdefault(lang, Vocabulary())
+
+    def _drop_skills_grammars(self, skill_id: str) -> None:
         if self._languages:
             for intent in self._by_skill.get(skill_id, ()):
                 self._drop_grammars(intent)
                 for language in self._languages.values():
                     language.unindexed.add(intent)
-        return self._vocabularies.setdefault(skill_id, {}).setdefault(lang, Vocabulary())
 
     def _drop_grammars(self, intent: Intent) -> None:
         for language in self._languages.values():
@@ -210,4 +243,4 @@ def _opening_keys(intent: Intent) -> set[str | tuple[str, str]]:
         gate = intent.gates.requires[0]
         keys = gate.key.lower(), legacy_key(gate.key).lower()
         return {(key, value.casefold()) for key in keys for value in gate.values} or {*keys}
-    return {key for name in intent.slot_names for key in offer_keys(name, intent.skill_id)}
+    return {key for name in intent.slot_names for key in slot_keys(name, intent.skill_id)}

@@ -16,6 +16,7 @@ def leftover(cues: Cues, explained: Collection[int]) -> tuple[int, ...]:
 
 
 def loose_confidence(explained: Collection[int], unexplained: int) -> float:
+    """For a match that leaves that many meaningful words over."""
     confidence = PADDED * len(explained) / (len(explained) + unexplained)
     # A sentence that opens with the match is likelier to mean it than one that only holds it.
     if 0 in explained and unexplained <= _LONGEST_REPLY:

@@ -60,6 +60,7 @@ def _slot_from(declaration: Mapping[str, Any]) -> SlotSpec:
 
 
 def texts(values: object) -> tuple[str, ...]:
+    """Check a list of strings that came from an author or from the bus."""
     if not isinstance(values, list | tuple) or not all(isinstance(each, str) for each in values):
         raise TypeError(f"expected a list of strings, not {values!r:.60}")
     return tuple(values)

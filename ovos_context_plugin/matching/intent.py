@@ -45,7 +45,7 @@ class Intent:
     blocked: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Phrases that rule the intent out, by language."""
     with_engines: bool = True
-    """Whether the stock engines have this intent too, and can match it without context."""
+    """Whether the stock engines may match this intent too, without context."""
     from_mixin: bool = False
     needs_context: bool = False
     """Whether a required keyword has no vocabulary, so that only context can supply it."""
@@ -61,14 +61,17 @@ class Intent:
 
     @property
     def has_form(self) -> bool:
+        """Whether it may ask before its handler runs."""
         return bool(self.slots) or self.needs_confirming
 
     @cached_property
     def skill_id(self) -> str:
+        """The skill that it belongs to."""
         return self.name.partition(":")[0]
 
     @cached_property
     def slot_names(self) -> tuple[str, ...]:
+        """Its keywords, or the slots in its templates."""
         names = [*self.required, *self.optional, *(name for group in self.one_of for name in group)]
         for lines in self.templates.values():
             names += [name for line in lines for name in placeholders(line)]
@@ -113,6 +116,7 @@ class Verdict:
 
     @property
     def tier(self) -> Tier | None:
+        """The first stage that would accept it."""
         return next((tier for tier in Tier if self.confidence >= tier), None)
 
     @property

@@ -36,11 +36,13 @@ class Vocabulary:
     _merged: dict[str, Listing] = field(default_factory=dict)
 
     def add_phrases(self, keyword: str, values: Mapping[str, str]) -> None:
+        """A phrase that is there already keeps its value."""
         known = self.phrases.setdefault(keyword.lower(), {})
         known |= {phrase: value for phrase, value in values.items() if phrase not in known}
         self._merged = {k: v for k, v in self._merged.items() if k.lower() != keyword.lower()}
 
     def set_list(self, name: str, listing: Listing) -> None:
+        """Give the slots of that name their values."""
         self.lists[name] = listing
         self._merged.pop(name, None)
 
@@ -54,9 +56,11 @@ class Vocabulary:
         return self._merged[name] if self._merged[name].phrases else None
 
     def has(self, keyword: str) -> bool:
+        """Whether the keyword can be said at all."""
         return keyword.lower() in self.phrases or bool(self.patterns_for({keyword.lower()}))
 
     def patterns_for(self, keywords: Collection[str]) -> list[re.Pattern[str]]:
+        """The patterns that catch any of these lower-case keywords."""
         return [
             pattern
             for pattern in self.patterns.values()
@@ -75,6 +79,7 @@ class Keywords:
 
     @property
     def words(self) -> frozenset[str]:
+        """Every word of its phrases and patterns."""
         said = [*self._meanings, *(re.sub(r"\W", " ", each.pattern) for each in self._patterns)]
         return frozenset(" ".join(said).split())
 

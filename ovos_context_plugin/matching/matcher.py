@@ -14,7 +14,6 @@ from ..reading.reply import Act, Fit
 from ..reading.requests import read_request, without_values
 from .catalog import Catalog
 from .coverage import is_another_request
-from .filling import offered_keys, without_pronouns
 from .intent import EXACT, PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
 from .resuming import form_verdict, fragment_verdicts
@@ -109,21 +108,28 @@ class Round:
         return self._best_unaided(self._engines_intents)
 
     def missed(self, tier: Tier) -> Verdict | None:
-        """An exact match of a mixin skill's intent, which the engines should have made.
+        """A match that the engines should have made.
 
-        They miss a template while they train, where Padatious is not installed, and on the
-        older stack whenever the line ends in a slot. Adapt misses only an intent whose
-        registration is still in the bus client's pool, so keywords wait for the low stage.
+        They miss a mixin skill's template while they train, where Padatious is not installed,
+        and on the older stack whenever the line ends in a slot. Adapt misses only an intent whose
+        registration is still in the bus client's pool, so keywords wait for the low stage. And
+        they miss any intent that a stock skill's gated one outscores: they pick before they gate.
         """
 
-        def find() -> list[Intent]:
+        def hiding() -> list[Intent]:
+            return [each for each in self._sharing_words(with_engines=False) if not each.from_mixin]
+
+        def missable() -> list[Intent]:
             ours = (each for each in self._engines_intents() if each.from_mixin)
             return [each for each in ours if each.templates or tier is Tier.LOW]
 
-        best = self._best_unaided(find)
-        return best if best and best.confidence >= PADDED else None
+        is_hidden = bool(self._verdicts(hiding, _NO_CONTEXT))
+        best = self.rival if is_hidden else self._best_unaided(missable)
+        is_good = best and (best.confidence >= PADDED or (is_hidden and best.by_engine >= tier))
+        return best if is_good else None
 
     def winner(self, tier: Tier) -> Verdict | None:
+        """The match that the plugin makes at this stage, if any."""
         best = self.claims[0] if self.claims and self.claims[0].confidence >= tier else None
         if best and (best.confidence == 1 or (_is_text(best) and best.confidence >= PADDED)):
             return best
@@ -185,7 +191,7 @@ class Round:
         """A quick look at the keywords that only context can supply."""
         vocabulary = self.catalog.vocabulary(intent.skill_id, self.lang)
         return all(
-            vocabulary.has(name) or self.context.offers(name, intent.skill_id)
+            vocabulary.has(name) or self.context.keys_for(name, intent.skill_id)
             for name in intent.required
         )
 
@@ -237,7 +243,7 @@ class Round:
         if intent.slots and self._fits_around_values(intent, grammar, cues.sentence):
             return [Wording(PADDED)]
         lang = closest_language(self.lang, intent.templates) or ""
-        near = self.catalog.near.read(intent.name, lang, grammar.words, cues)
+        near = self.catalog.near.read(grammar.lines, lang, grammar.words, cues)
         return [each for each in (exact, near) if each]
 
     def _fits_around_values(self, intent: Intent, grammar: Templates, sentence: Sentence) -> bool:
@@ -250,8 +256,9 @@ class Round:
         return any(each and each.confidence >= PADDED and not each.slots for each in wordings)
 
     def _judge(self, intent: Intent, wording: Wording, context: LiveContext) -> Verdict:
-        said = wording.slots
-        named = without_pronouns(said, lexicon(self.lang)) if context.entries else said
+        said, points = wording.slots, lexicon(self.lang).points
+        # "She" and "there" name nothing, so context may stand in for them.
+        named = [name for name in said if not (context.entries and points(said[name]))]
         sources = self._sources(intent, wording, named, context)
         remembered = {name: context.entries[key].value for name, key in sources.items()}
         slots = {**said, **{k: v for k, v in remembered.items() if v is not None}}
@@ -291,15 +298,15 @@ class Round:
                 unsaid = [name for name in unsaid if name not in group]
         sources = {
             name: key
-            for name, key in offered_keys(unsaid, intent.skill_id, context).items()
+            for name, key in context.value_keys(unsaid, intent.skill_id).items()
             if not (intent.from_mixin and self._may_replace(wording, context.entries[key].value))
         }
         if not intent.templates:
             vocabulary = self.catalog.vocabulary(intent.skill_id, self.lang)
             for name in unsaid:
-                offers = context.offers(name, intent.skill_id)
-                if offers and context.entries[offers[0]].value is None and not vocabulary.has(name):
-                    sources[name] = offers[0]
+                keys = context.keys_for(name, intent.skill_id)
+                if keys and context.entries[keys[0]].value is None and not vocabulary.has(name):
+                    sources[name] = keys[0]
         return sources
 
     def _may_replace(self, wording: Wording, remembered: object) -> bool:
@@ -323,7 +330,7 @@ class Round:
         for group in (*([name] for name in intent.required), *intent.one_of):
             if filled.isdisjoint(group):
                 reason = f"needs {' or '.join(group)}"
-                if wording.leftover and offered_keys(group, intent.skill_id, context):
+                if wording.leftover and context.value_keys(group, intent.skill_id):
                     words = " ".join(self.heard.sentence.words[at] for at in wording.leftover)
                     reason += f", and context may not stand in for {words!r}"
                 return reason

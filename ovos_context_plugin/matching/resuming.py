@@ -52,6 +52,7 @@ def form_verdict(
 def fragment_verdicts(
     catalog: Catalog, sentence: Sentence, lang: str, context: LiveContext, now: datetime
 ) -> Iterator[Verdict]:
+    """One for each recent request that the sentence could change: "and tomorrow?"."""
     for key, name, last in newest_first(LAST, context.entries):
         intent = catalog.intents.get(name)
         if intent is None or not intent.follows_up:

@@ -19,7 +19,7 @@ _GAP = "(?:(?<= )|[ ])"
 _PIECE = re.compile(rf"(?<=\w)[.:](?=\w)|(?<=\d),(?=\d)|([\s{APOSTROPHES}{PUNCTUATION}]+)|.")
 
 
-class Line:
+class _Line:
     def __init__(self, line: str) -> None:
         self._choice = parse(unicodedata.normalize("NFC", line))
         self._names: list[str] = []
@@ -87,10 +87,11 @@ class Templates:
         return frozenset(Sentence(f"{spaced} {joined.replace('|', ' ')}").words)
 
     @cached_property
-    def _parsed(self) -> list[Line]:
-        return [Line(line) for line in self.lines]
+    def _parsed(self) -> list[_Line]:
+        return [_Line(line) for line in self.lines]
 
     def could_fit(self, sentence: Sentence) -> bool:
+        """A quick look: whether it has all the fixed words of some line."""
         return any(line.needs.issubset(sentence.words) for line in self._parsed)
 
     def read(self, cues: Cues) -> Wording | None:
@@ -117,7 +118,7 @@ class Templates:
         return None
 
 
-def _best(lines: list[Line], cues: Cues, span: Span) -> dict[str, Span] | None:
+def _best(lines: list[_Line], cues: Cues, span: Span) -> dict[str, Span] | None:
     """The slots of the line that spells out the most words."""
     words = cues.sentence.words[span.start : span.end]
     found = [slots for line in lines if (slots := line.match(words)) is not None]

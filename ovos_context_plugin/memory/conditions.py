@@ -104,8 +104,9 @@ class Condition:
         return None if holds else Unmet(f"needs {self}", is_fault=False)
 
     def reads(self, store: str) -> bool:
-        """Whether its attribute names `store` before a dot."""
-        return store in self.attribute.stores
+        """Whether its attribute is in `store`. A bare name is the user's."""
+        has_bare_name = bool(self.attribute.names - self.attribute.stores)
+        return store in self.attribute.stores or (store == "user" and has_bare_name)
 
     def __str__(self) -> str:
         return " ".join([self.attribute.source, self.test, *map(repr, self.operands)])

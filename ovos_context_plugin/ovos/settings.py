@@ -51,6 +51,7 @@ class Settings:
 
     @cached_property
     def storage(self) -> Storage:
+        """Where lasting memory is kept."""
         from ..memory.storage.opening import open_storage  # noqa: PLC0415 - most turns need none
 
         return open_storage(self.section.get("storage"), Path(get_xdg_data_save_path(), "context"))

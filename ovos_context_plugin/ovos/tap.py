@@ -8,96 +8,97 @@ hook instead, which runs before any of those handlers start.
 import json
 import re
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from threading import RLock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from ovos_bus_client.message import Message, decrypt_from_dict
+from ovos_bus_client import message as messages
+from ovos_bus_client.message import Message
 from ovos_config import Configuration
 from ovos_utils.log import LOG
 
-from .stack import is_wire_twin
+from . import topics
+from .adapter import Bus, Listeners
+from .hooks import BUS_HOOKS
+from .stack import STACK
 
 T = TypeVar("T")
-Handler = Callable[[Message], None]
-
-CONNECTED = "ovos.context.connected"
-"""Heard, but never sent, each time the connection to the bus is made again."""
-DISPATCH = "ovos.context.dispatch"
-"""Listen to this to hear each message that runs an intent's handler, whatever its topic."""
+_Handlers = tuple[Callable[[Message], object], ...]
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, re.error)
+_PLAIN_TOPIC = re.compile(r'\{"type": "([\w.-]*)"')
+_OLD_NAMES = (topics.UTTERANCE[0], topics.SPEAK[0], "detach_intent", "detach_skill")
 
 
 class Tap:
-    """Handlers run on the thread that reads the bus: they must be quick and never wait on it."""
+    """Listeners run on the thread that reads the bus: they must be quick and never wait on it."""
 
-    def __init__(self, bus: Any) -> None:
-        self._handlers: dict[str, tuple[Handler, ...]] = {}
+    def __init__(self, bus: Bus) -> None:
+        self._handlers: dict[str, _Handlers] = {}
         self._lock = RLock()
         websocket = Configuration().get("websocket", {})
         self._secret = websocket.get("secret_key")
         self._takes_plain_text = websocket.get("allow_unencrypted", not self._secret)
-        if hasattr(bus, "client"):
-            create_client = bus.create_client  # called for each new connection
-            bus.create_client = lambda: self._attach(create_client())
-            self._attach(bus.client)
-        else:  # FakeBus announces each message before it runs the handlers
+        client: Any = bus
+        if not hasattr(bus, "client"):  # FakeBus announces each message before it runs the handlers
             bus.on("message", self._hear)
+        elif not any(hook.is_missing for hook in BUS_HOOKS):
+            create_client = client.create_client  # called for each new connection
+            client.create_client = lambda: self._attach(create_client())
+            self._attach(client.client)
+            STACK.repair_bus(bus)
 
-    def listen(self, handlers: Mapping[str, Handler]) -> None:
+    def listen(self, listeners: Listeners) -> None:
+        """Start calling `listeners`. One that is there already is not added twice."""
         with self._lock:
-            for topic, handler in handlers.items():
+            for topic, handler in listeners.items():
                 if handler not in self._handlers.get(topic, ()):
                     self._handlers[topic] = (*self._handlers.get(topic, ()), handler)
 
-    def drop(self, owner: object) -> None:
-        """Stop calling every handler that is a method of `owner`."""
+    def drop(self, listeners: Listeners) -> None:
+        """Stop calling `listeners`."""
         with self._lock:
-            self._handlers = {
-                topic: tuple(
-                    each for each in handlers if getattr(each, "__self__", None) is not owner
-                )
-                for topic, handlers in self._handlers.items()
-            }
+            for topic, handler in listeners.items():
+                kept = (each for each in self._handlers.get(topic, ()) if each != handler)
+                self._handlers[topic] = tuple(kept)
 
     def _attach(self, client: Any) -> Any:
         def on_open(*details: object) -> None:
             stock_on_open(*details)
-            self._deliver(Message(CONNECTED), self._handlers.get(CONNECTED, ()))
+            self._deliver(Message(topics.CONNECTED), self._handlers.get(topics.CONNECTED, ()))
 
         stock_on_open, client.on_open, client.on_data = client.on_open, on_open, self._on_data
         return client
 
-    def _on_data(self, client: Any, raw: str, *_frame_details: object) -> None:
+    def _on_data(self, client: Any, raw: str | bytes, *_frame_details: object) -> None:
         acknowledge(client.sock)
-        self._hear(raw)
+        self._hear(raw if isinstance(raw, str) else raw.decode(errors="replace"))
 
     def _hear(self, raw: str) -> None:
         try:
+            # Most messages are nothing to us, and their topic comes first. A dispatch has a colon.
+            if (plain := _PLAIN_TOPIC.match(raw)) and not self._handlers.get(plain[1]):
+                return
             frame = json.loads(raw)
             if self._secret and "ciphertext" in frame:
-                frame = json.loads(decrypt_from_dict(self._secret, frame))
+                frame = json.loads(messages.decrypt_from_dict(self._secret, frame))
             elif self._secret and not self._takes_plain_text:
                 return
-            topic, data, context = (
-                frame["type"],
-                frame.get("data") or {},
-                frame.get("context") or {},
-            )
+            topic = frame["type"]
+            data, context = frame.get("data") or {}, frame.get("context") or {}
             is_dispatch = "utterance" in data and topic.startswith(f"{context.get('skill_id')}:")
-            handlers = self._handlers.get(DISPATCH if is_dispatch else topic)
+            handlers = self._handlers.get(topics.DISPATCH if is_dispatch else topic)
             if not handlers:
                 return
             message = Message(topic, data, context)
         except Exception:  # the bus client reads the same frame next, and reports it
             return
-        if not is_wire_twin(message):
+        if not is_twin(message):
             self._deliver(message, handlers)
 
-    def _deliver(self, message: Message, handlers: tuple[Handler, ...]) -> None:
+    def _deliver(self, message: Message, handlers: _Handlers) -> None:
         for handler in handlers:
             try:
                 handler(message)
@@ -105,6 +106,18 @@ class Tap:
                 LOG.warning(f"Ignored a malformed {message.msg_type!r} message: {error!r:.200}")
             except Exception:  # anything that escaped would close the connection
                 LOG.exception(f"Could not handle {message.msg_type!r}")
+
+
+def is_twin(message: Message) -> bool:
+    """A newer client sends a renamed message twice, and marks the copy under the old name.
+
+    An older skill's replies inherit the mark, so the name must be an old one too.
+    """
+    topic = message.msg_type
+    if topic.endswith(".intent"):
+        return "_intent_compat_twin" in message.context
+    is_old_name = topic in _OLD_NAMES or topic.endswith(".stop")
+    return is_old_name and "_namespace_compat_twin" in message.context
 
 
 def acknowledge(websocket: Any) -> None:
@@ -117,13 +130,13 @@ def acknowledge(websocket: Any) -> None:
         websocket.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
 
-def one_per_bus(make: Callable[[Any], T]) -> Callable[[Any], T]:
+def one_per_bus(make: Callable[[Bus], T]) -> Callable[[Bus], T]:
     """A way to get the one object that everything in this process shares for a bus."""
     made: WeakValueDictionary[int, T] = WeakValueDictionary()
     # Reentrant: on the older stack, the garbage collector can shut a skill down at any point.
     lock = RLock()
 
-    def shared(bus: Any) -> T:
+    def shared(bus: Bus) -> T:
         with lock:
             found = made[id(bus)] = made.get(id(bus)) or make(bus)
             return found

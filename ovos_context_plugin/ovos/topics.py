@@ -1,13 +1,25 @@
-"""The plugin's own bus messages. docs/architecture.md describes each."""
+"""Bus topics: those that both cores share, and the plugin's own (see docs/architecture.md)."""
 
 from typing import Any
 
 from ovos_bus_client.message import Message
 
+UTTERANCE = ("recognizer_loop:utterance", "ovos.utterance.handle")
+SPEAK = ("speak", "ovos.utterance.speak")
+HANDLER_START = "mycroft.skill.handler.start"
+HANDLER_COMPLETE = "mycroft.skill.handler.complete"
+HANDLER_ERROR = "mycroft.skill.handler.error"
+HANDLED = "ovos.utterance.handled"
+CANCELLED = "ovos.utterance.cancelled"
+PROBE = "intent.service.intent.get"
+SET_SHARED = "mycroft.skill.set_cross_context"
+REMOVE_SHARED = "mycroft.skill.remove_cross_context"
+
 PING = "ovos.context.ping"
 HELLO = "ovos.context.hello"
+CHANGED = "ovos.context.changed"
 DECLARE = "ovos.context.declare"
-REDECLARE = "ovos.context.redeclare"
+DECLARATION = "ovos.context.declaration"
 WRITE = "ovos.context.write"
 ASK = "ovos.context.ask"
 ANSWER = "ovos.context.answer"
@@ -16,14 +28,19 @@ SLOTS = "ovos.context.slots"
 TRACE = "ovos.context.trace"
 LLM_AUDIT = "ovos.context.llm.audit"
 
+CONNECTED = "ovos.context.connected"
+"""Heard on the tap, but never sent, each time the connection to the bus is made again."""
+DISPATCH = "ovos.context.dispatch"
+"""On the tap, stands for each message that runs an intent's handler, whatever its topic."""
+
 OURS = "ovos_context_plugin"
 """Set in the context of a stock message that this package sent, so that it is not heard back."""
-ROUND = "ovos_context_round"
+TURN = "ovos_context_turn"
 """In an utterance's context, from where OVOS copies it: which turn a later message belongs to."""
 NOTE = "ovos_context_note"
 """In a match's data: what the plugin tells the mixin about it. Handlers never see this."""
 
 
-def envelope(topic: str, data: dict[str, Any]) -> Message:
-    """A message that belongs to no conversation, so the bus client adds no session to it."""
-    return Message(topic, data, {"session": {"session_id": "default"}})
+def envelope(topic: str, data: dict[str, Any], session_id: str = "default") -> Message:
+    """A message with no more of a session than its name, so that the bus client adds none."""
+    return Message(topic, data, {"session": {"session_id": session_id}})

@@ -11,22 +11,25 @@ from ..context.gates import LiveContext
 from ..forms.state import FORM
 from ..matching.intent import Verdict, plain_name
 from ..memory.storage.base import Owner
-from ..ovos import stack
+from ..ovos.sessions import carrier, session_id
 from ..ovos.settings import Settings
-from .recorder import Recorder
+from .records import Records
 
 _FLUSH_SECONDS = 5
 
 
 class Judge:
+    """For one utterance. It is also the `Source` of the stores that conditions read."""
+
     def __init__(
-        self, message: Message, context: LiveContext, settings: Settings, recorder: Recorder
+        self, message: Message, context: LiveContext, settings: Settings, records: Records
     ) -> None:
         self._message, self._context = message, context
-        self._settings, self._recorder = settings, recorder
+        self._settings, self._records = settings, records
 
     def why_barred(self, verdict: Verdict, lang: str) -> str | None:
-        session, intent = stack.carrier(self._message), verdict.intent
+        """The reason that the match may not be made, if there is one."""
+        session, intent = carrier(self._message), verdict.intent
         intents = map(plain_name, session.get("blacklisted_intents") or ())
         if (
             intent.skill_id in (session.get("blacklisted_skills") or ())
@@ -51,10 +54,13 @@ class Judge:
         return unmet.reason if unmet else None
 
     def context(self, name: str) -> LiveContext:
+        """All that the turn sees."""
         return self._context
 
     def recall(self, owner: Owner) -> Mapping[str, Any]:
-        return self._recorder.recall(stack.session_id(self._message), owner)
+        """What `owner` has said here, and where the dialog stands."""
+        return self._records.recall(session_id(self._message), owner)
 
     def flush(self) -> None:
-        wait([self._recorder.transcripts.flush()], _FLUSH_SECONDS)
+        """Wait until the transcripts are up to date."""
+        wait([self._records.transcripts.flush()], _FLUSH_SECONDS)

@@ -1,17 +1,20 @@
-"""The pipeline plugin that ovos-core loads."""
+"""The pipeline plugin that ovos-core loads: its parts, and its three stages."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
+import time
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
 from ovos_bus_client.message import Message
+from ovos_bus_client.session import Session
 from ovos_config.locations import get_xdg_cache_save_path
 from ovos_plugin_manager.templates.pipeline import ConfidenceMatcherPipeline, IntentHandlerMatch
 from ovos_utils import flatten_list
 from ovos_utils.log import LOG
 
+from .. import PLUGIN_ID
+from ..context.conversation import Conversation, Conversations
 from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
 from ..forms.state import encode
@@ -19,126 +22,195 @@ from ..matching.catalog import Catalog
 from ..matching.intent import Tier, Verdict
 from ..matching.matcher import MAX_TRANSCRIPTS, Round, first_fitting
 from ..matching.near import NearMisses
-from ..ovos import stack, topics, views
+from ..ovos import topics
+from ..ovos.adapter import Bus, Listeners
+from ..ovos.hooks import Stage, hook_into_core
+from ..ovos.sessions import local_now, session_id
 from ..ovos.settings import Settings
+from ..ovos.stack import STACK, missing_hooks
 from ..ovos.tap import tap_on
-from .host import Host
+from .declarations import Declarations
 from .judging import Judge
-from .offers import Offers
-from .open_turns import OpenTurns
-from .recorder import Recorder
+from .questions import Questions
+from .records import Records
 from .recovery import Recovery
 from .registrations import Registrations
-from .stock_writes import StockWrites
-from .stopping import Stopping
-from .tracing import Tracer
-from .tracker import Tracker
+from .tracing import explanation_of
+from .turn import Turn
+from .turns import Step, Turns, count_utterance
+from .writes import Writes
 
 _LOADED: WeakValueDictionary[int, "ContextPipeline"] = WeakValueDictionary()
-
-
-@dataclass
-class _Turn:
-    """What the stages share while core passes them the same message."""
-
-    context: LiveContext
-    now: datetime
-    rounds: dict[tuple[str, ...], Round] = field(default_factory=dict)
+_HIGH_STAGE = f"{PLUGIN_ID}-high"
 
 
 class ContextPipeline(ConfidenceMatcherPipeline):
-    def __init__(self, bus: Any = None, config: dict[str, Any] | None = None) -> None:
+    """Gates intents on context, and fills slots from it."""
+
+    def __init__(self, bus: Bus | None = None, config: dict[str, Any] | None = None) -> None:
         super().__init__(bus, config)
         # Core loads its plugins again on request, without shutting the old ones down.
-        if previous := _LOADED.get(id(self.bus)):
+        if previous := _LOADED.pop(id(self.bus), None):
             previous.shutdown()
-        _LOADED[id(self.bus)] = self
-
-        cache = Path(get_xdg_cache_save_path())
-        self.catalog = Catalog(NearMisses(cache / "context_near_misses"))
+        self._is_running = False
+        if missing := missing_hooks():
+            LOG.error(f"{PLUGIN_ID} stays out of the pipeline: OVOS lacks {'; '.join(missing)}")
+            return
         self._settings = Settings(config)
         for fault in self._settings.faults:
             LOG.error(f"In mycroft.conf, {fault}")
-        self.tracker = Tracker(self._settings.lifetime)
-        self.recorder = Recorder(self.tracker, self._settings)
-        recovery = Recovery(self.tracker, OpenTurns(cache / "context_open_turns"))
-        stopping = Stopping(self.bus, self.tracker)
-        self._host = Host(self.bus, self.catalog, self.tracker, self.recorder, recovery, stopping)
-        self._registrations = Registrations(self.bus, self.catalog, stopping.clears_on_stop)
-        stock_writes = StockWrites(self.tracker, self.catalog.has_skill)
-        self.tracer = Tracer(self.bus, self.tracker)
-        offers = Offers(self.bus, self.catalog, self.tracker)
-        self._listeners = (
-            offers,
-            recovery,
-            self.tracker,
-            self.recorder,
-            stock_writes,
-            self._registrations,
-            self._host,
-            stopping,
-            self.tracer,
+
+        bus, cache = self.bus, Path(get_xdg_cache_save_path())
+        self.catalog = catalog = Catalog(NearMisses(cache / "context_near_misses"))
+        self.conversations = conversations = Conversations()
+        self.records = Records(conversations, self._settings)
+        self.declarations = Declarations(bus, catalog, self._on_skill_loaded)
+        skills, lifetime = self.declarations.skills, self._settings.lifetime
+        self._writes = Writes(catalog, conversations, skills, lifetime)
+        recovery = Recovery(cache / "context_open_turns")
+        self.turns = Turns(bus, catalog, conversations, self.records, recovery, self._writes)
+        self._questions = Questions(bus, self._writes.plugin_id, conversations, self.records)
+
+        # One table: no topic has two listeners, so their order cannot matter.
+        self._listeners: dict[str, Any] = {}
+        self._listen(
+            {
+                **self.turns.listeners,
+                **self._writes.listeners,
+                **self.declarations.listeners,
+                **Registrations(catalog, self.declarations).listeners,
+                **self._questions.listeners,
+                topics.CONNECTED: self._on_reconnected,
+            }
         )
-        tap_on(self.bus).listen(self.tracer.first_handlers)
-        for listener in self._listeners:
-            tap_on(self.bus).listen(listener.handlers)
-        self._host.say_hello()
+        hook_into_core()
+        STACK.repair_core()
+        self._is_running, _LOADED[id(bus)] = True, self
+        self._questions.say_hello()
+
+    @staticmethod
+    def running() -> "ContextPipeline | None":
+        """The one that core loaded last, if this is core's process."""
+        return next(reversed(list(_LOADED.values())), None)
+
+    def catch_up(self) -> None:
+        """Wait for the intents of each mixin skill that has changed."""
+        if self._is_running:
+            self.declarations.catch_up()
+
+    def begin_turn(self, message: Message, transcripts: object) -> None:
+        """Count an utterance, whichever stage will take it."""
+        if self._is_running:
+            self.declarations.catch_up()
+            first = transcripts[0] if transcripts and isinstance(transcripts, list) else ""
+            turn = Turn(session_id(message), first if isinstance(first, str) else "")
+            message.ovos_context_turn = turn
+            self.turns.advance(Step.HEARD, message, turn)
+
+    def arrange(self, stages: list[Stage], session: Session) -> list[Stage]:
+        """The stages for one round. Each costs core time, so one that cannot match is left out."""
+        if not self._is_running or not any(name.startswith(PLUGIN_ID) for name, _ in stages):
+            return stages
+        turn = self.turns.current(session.session_id)
+        if turn and turn.before is None and not self.catalog.has_keyless_intents:
+            with self.conversations.lock:
+                conversation = self.conversations.get(session.session_id)
+                if conversation and not conversation.store.entries:
+                    stages = [each for each in stages if each[0] != _HIGH_STAGE]
+        return STACK.beside_engines(stages, session, self.catalog.is_gated_stock_intent)
 
     def match_high(
         self, utterances: list[str], lang: str, message: Message
     ) -> IntentHandlerMatch | None:
+        """Exact and near-exact matches."""
         return self._match(Tier.HIGH, utterances, lang, message)
 
     def match_medium(
         self, utterances: list[str], lang: str, message: Message
     ) -> IntentHandlerMatch | None:
+        """Matches padded with polite or empty words, and templates that the engines missed."""
         return self._match(Tier.MEDIUM, utterances, lang, message)
 
     def match_low(
         self, utterances: list[str], lang: str, message: Message
     ) -> IntentHandlerMatch | None:
+        """Sentences that are mostly the match, and whatever an open form must hear."""
         return self._match(Tier.LOW, utterances, lang, message)
 
     def shutdown(self) -> None:
-        for listener in self._listeners:
-            tap_on(self.bus).drop(listener)
-        self.catalog.near.close()
-        self.recorder.transcripts.close()
+        """Stop listening, and end the plugin's threads."""
+        if self._is_running:
+            self._is_running = False
+            tap_on(self.bus).drop(self._listeners)
+            self.declarations.close()
+            self.catalog.near.close()
+            self.records.transcripts.close()
 
     def _match(
         self, tier: Tier, utterances: list[str], lang: str, message: Message
     ) -> IntentHandlerMatch | None:
+        if not self._is_running:
+            return None
         try:
-            round_ = self._round(flatten_list(utterances), lang, message)
+            turn = getattr(message, "ovos_context_turn", None)
+            if turn is None or turn.context is None:
+                turn = self._read_turn(turn, message)
+            round_ = self._round(turn, utterances, lang, message)
             verdict = round_.winner(tier)
-            self.tracer.note(message, round_, tier, verdict)
+            if turn.round is None or (verdict and turn.round is not round_):
+                turn.round = round_
+                turn.explanation = {} if turn.before is None else explanation_of(round_)
         except Exception:  # the older core would drop the utterance, for every other plugin too
             LOG.exception("Context matching failed")
             return None
+        if verdict:
+            turn.winner, turn.tier = verdict, tier
         return verdict and _as_match(verdict, round_.context)
 
-    def _round(self, utterances: list[str], lang: str, message: Message) -> Round:
-        turn: _Turn | None = getattr(message, "ovos_context_turn", None)
-        if turn is None:
-            turn = message.ovos_context_turn = self._open_turn(message)
-        key = (lang, *utterances)
+    def _read_turn(self, turn: Turn | None, message: Message) -> Turn:
+        if message.msg_type == topics.PROBE:
+            turn = message.ovos_context_turn = self._preview(message)
+            return turn
+        if turn is None:  # the stage was called directly
+            self.begin_turn(message, message.data.get("utterances"))
+        turn = message.ovos_context_turn
+        self.turns.advance(Step.READ, message, turn)
+        return turn
+
+    def _preview(self, probe: Message) -> Turn:
+        """The turn that `probe` would be if it were an utterance. Nothing changes."""
+        self.declarations.catch_up()
+        with self.conversations.lock:
+            conversation = deepcopy(self.conversations.get(session_id(probe))) or Conversation()
+        count_utterance(probe, conversation, time.time())
+        return Turn(session_id(probe), context=LiveContext(conversation.store.in_turn(time.time())))
+
+    def _round(self, turn: Turn, utterances: list[str], lang: str, message: Message) -> Round:
+        transcripts = flatten_list(utterances)[:MAX_TRANSCRIPTS] or [""]
+        key = (lang, *transcripts)
         if key not in turn.rounds:
-            judge = Judge(message, turn.context, self._settings, self.recorder)
-            rounds = [
-                Round(self.catalog, each, lang, turn.context, turn.now, judge.why_barred)
-                for each in utterances[:MAX_TRANSCRIPTS] or [""]
-            ]
-            turn.rounds[key] = first_fitting(rounds)
+            context, now = turn.context or LiveContext({}), local_now(message)
+            judge = Judge(message, context, self._settings, self.records)
+            turn.rounds[key] = first_fitting(
+                [
+                    Round(self.catalog, each, lang, context, now, judge.why_barred)
+                    for each in transcripts
+                ]
+            )
         return turn.rounds[key]
 
-    def _open_turn(self, message: Message) -> _Turn:
-        self._registrations.take_gated_intents()
-        if message.msg_type == stack.PROBE:
-            return _Turn(LiveContext(self.tracker.preview_round(message)), stack.local_now(message))
-        entries = self.tracker.open_round(message)
-        with self.catalog.lock:
-            views.show(message, entries, self.catalog.is_engine_keyword)
-        return _Turn(LiveContext(entries), stack.local_now(message))
+    def _listen(self, listeners: Listeners) -> None:
+        self._listeners |= listeners
+        tap_on(self.bus).listen(listeners)
+
+    def _on_skill_loaded(self, skill_id: str, is_new: bool) -> None:
+        self._listen(self._writes.listeners_for(skill_id))
+        if is_new:
+            self.turns.end_cut_turns(skill_id)
+
+    def _on_reconnected(self, _connected: Message) -> None:
+        self.turns.end_cut_turns()
+        self._questions.say_hello()
 
 
 def _as_match(verdict: Verdict, context: LiveContext) -> IntentHandlerMatch:

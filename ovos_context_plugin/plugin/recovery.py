@@ -1,107 +1,66 @@
-"""End the dialogs that a crash has left a step behind what the user heard."""
+"""Notice a client whose session dates from before a crash of core."""
 
 import time
-from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 
 from ovos_bus_client.message import Message
 
-from ..context.conversation import MAX_CONVERSATIONS
-from ..ovos import stack, topics, views
-from ..ovos.tap import CONNECTED, DISPATCH, Handler
-from .open_turns import OpenTurns
-from .tracker import Tracker
+from ..context.conversation import Conversation
+from ..ovos.sessions import DEFAULT_SESSION, carrier, session_id, view_of
+from ..ovos.stack import STACK
 
-_Held = tuple[str, str]
-"""A session and one of its keys."""
+_KEPT_SECONDS = 86_400
 
 
 class Recovery:
-    """Must hear a turn begin and end before the tracker does."""
+    """Such a session is a step behind what the user heard, so its dialog must end.
 
-    def __init__(self, tracker: Tracker, open_turns: OpenTurns) -> None:
-        self._tracker = tracker
-        self._open_turns = open_turns
+    While a client that carries context is in mid-turn, an empty file in `folder` says so to the
+    next core. A disk that refuses the file must not stop a turn.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._marked: set[str] = set()
         self._has_heard_default = False
-        self._unfinished: dict[tuple[str, str], None] = {}
-        """The session and the skill of each handler that was called and has not returned."""
-        self._cut_before: dict[str, tuple[str, set[_Held]]] = {}
-        """For a skill that may have a new load: that load, and what cut turns left before it."""
+        with suppress(OSError):
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            for mark in folder.iterdir():
+                if mark.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    mark.unlink()
 
-    @property
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            CONNECTED: self._on_reconnected,
-            DISPATCH: self._on_dispatch,
-            stack.HANDLER_COMPLETE: self._on_handler_complete,
-            stack.HANDLED: self._on_handled,
-            topics.WRITE: self._on_write,
-            **dict.fromkeys(stack.UTTERANCE, self._on_utterance),
-        }
-
-    def note_new_load(self, skill_id: str, writer: str) -> None:
-        """What it writes while it is still proving itself is no part of a cut turn."""
-        if skill_id not in self._cut_before or self._cut_before[skill_id][0] != writer:
-            self._cut_before[skill_id] = writer, self._left_by_cut_turns(skill_id)
-
-    def end_turns_of_old_load(self, skill_id: str) -> None:
-        self._end(self._cut_before.pop(skill_id)[1], skill_id)
-
-    def _on_reconnected(self, _connected: Message) -> None:
-        self._end(self._left_by_cut_turns(None), None)
-
-    def _left_by_cut_turns(self, skill_id: str | None) -> set[_Held]:
-        """A handler that was cut off may have asked its question, and not written its keys."""
-        cut = [session for session, skill in list(self._unfinished) if skill_id in (None, skill)]
-        held, prefix = set[_Held](), f"{skill_id}:" if skill_id else ""
-        for session_id in {*self._tracker.busy_sessions(), *cut}:
-            with self._tracker.editing(session_id) as conversation:
-                keys = conversation.store.entries
-                held.update((session_id, key) for key in keys if key.startswith(prefix))
-        return held
-
-    def _end(self, held: Iterable[_Held], skill_id: str | None) -> None:
-        for each in [each for each in list(self._unfinished) if skill_id in (None, each[1])]:
-            self._unfinished.pop(each, None)
-        for session_id, key in held:
-            with self._tracker.editing(session_id) as conversation:
-                conversation.write(key, None, time.time())
-
-    def _on_write(self, message: Message) -> None:
-        key = message.data["target"]
-        if noted := self._cut_before.get(key.partition(":")[0]):
-            noted[1].discard((message.data["session_id"], key))
-
-    def _on_dispatch(self, message: Message) -> None:
-        self._unfinished[_handler(message)] = None
-        if len(self._unfinished) > MAX_CONVERSATIONS:
-            del self._unfinished[next(iter(self._unfinished))]
-
-    def _on_handler_complete(self, message: Message) -> None:
-        self._unfinished.pop(_handler(message), None)
-
-    def _on_utterance(self, message: Message) -> None:
-        session_id, session = stack.session_id(message), stack.carrier(message)
-        if stack.is_carried(session_id):
-            is_behind = bool(session.get("intent_context")) and self._open_turns.begin(session_id)
-        elif session_id == stack.DEFAULT_SESSION and not self._has_heard_default:
+    def disregard_if_behind(self, utterance: Message, conversation: Conversation) -> None:
+        """Note that a turn begins, and take no context from it if an earlier one was cut off."""
+        name, session = session_id(utterance), carrier(utterance)
+        is_behind = False
+        if STACK.is_carried(name):
+            is_behind = bool(session.get("intent_context")) and not self._mark(name)
+        elif name == DEFAULT_SESSION and not self._has_heard_default:
             # Clients keep this one as the last core broadcast it, which is a turn behind.
             # Active skills in the first one heard show that it dates from before this plugin.
             self._has_heard_default = True
             is_behind = bool(session.get("active_skills") or session.get("active_handlers"))
-        else:
-            is_behind = False
         if is_behind:
-            with self._tracker.editing(session_id) as conversation:
-                conversation.disregard(views.read(session))
+            conversation.disregard(view_of(session))
 
-    def _on_handled(self, message: Message) -> None:
-        session_id = stack.session_id(message)
-        if stack.is_carried(session_id):
-            with self._tracker.editing(session_id) as conversation:
-                is_over = conversation.is_ended_by(message.context.get(topics.ROUND))
-            if is_over:
-                self._open_turns.end(session_id)
+    def note_end(self, name: str) -> None:
+        """The session's client has been shown how its turn ended."""
+        if name in self._marked:
+            self._marked.remove(name)
+            with suppress(OSError):
+                self._path(name).unlink()
 
+    def _mark(self, name: str) -> bool:
+        """False if an earlier core has left its own mark."""
+        if name not in self._marked:
+            self._marked.add(name)
+            try:
+                self._path(name).touch(0o600, exist_ok=False)
+            except OSError as error:
+                return not isinstance(error, FileExistsError)
+        return True
 
-def _handler(message: Message) -> tuple[str, str]:
-    return stack.session_id(message), str(message.context.get("skill_id"))
+    def _path(self, name: str) -> Path:
+        return self._folder / sha256(name.encode(errors="replace")).hexdigest()

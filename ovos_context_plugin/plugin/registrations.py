@@ -11,49 +11,26 @@ from ..context.keys import legacy_prefix
 from ..language.syntax import parse
 from ..matching.catalog import Catalog
 from ..matching.intent import Intent, plain_name
-from ..ovos import stack, topics
-from ..ovos.tap import Handler
+from ..ovos.adapter import Listeners
+from .declarations import Declarations
 
 
 class Registrations:
-    def __init__(self, bus: Any, catalog: Catalog, mixin_skills: dict[str, Any]) -> None:
-        self._bus = bus
-        self._catalog = catalog
-        self._mixin_skills = mixin_skills
-        self._is_enabled = stack.is_enabled()
-        self._left_with_engines: set[str] = set()
+    """Mixin skills declare their intents themselves, so what they register is passed over."""
 
-    @property
-    def handlers(self) -> dict[str, Handler]:
-        return {
+    def __init__(self, catalog: Catalog, declarations: Declarations) -> None:
+        self._catalog, self._declarations = catalog, declarations
+        self._mixin_skills = declarations.skills
+        self.listeners: Listeners = {
             "register_vocab": self._on_vocabulary,
             "ovos.intent.register.keyword": self._on_keyword_samples,
             "register_intent": self._on_keyword_intent,
             "padatious:register_intent": self._on_template_intent,
-            "ovos.intent.register.template": self._on_spec_registration,
             "detach_intent": self._on_detach_intent,
             "ovos.intent.deregister": self._on_detach_intent,
             "detach_skill": self._on_detach_skill,
             "ovos.skill.deregister": self._on_detach_skill,
         }
-
-    def take_gated_intents(self) -> None:
-        """Withdraw gated intents from the engines and from core's manifest.
-
-        An engine picks its winner before it checks the gate, so a closed gate hides the
-        runner-up; and core cannot dispatch a gated Adapt intent that its manifest lists.
-        """
-        with self._catalog.lock:
-            names, self._left_with_engines = self._left_with_engines, set()
-        for name in names:
-            self._withdraw(name)
-
-    def _withdraw(self, name: str) -> None:
-        skill_id, _, intent_name = name.partition(":")
-        data = {"skill_id": skill_id, "intent_name": intent_name}
-        message = topics.envelope("ovos.intent.deregister", data)
-        message.context |= {"skill_id": skill_id, topics.OURS: True}
-        self._bus.emit(message)
 
     def _on_vocabulary(self, message: Message) -> None:
         data = message.data
@@ -84,16 +61,6 @@ class Registrations:
             for keyword in keywords:
                 values = {_text(phrase): phrase for phrase in keyword["samples"]}
                 self._catalog.add_phrases(data["skill_id"], data["lang"], keyword["name"], values)
-        self._on_spec_registration(message)
-
-    def _on_spec_registration(self, message: Message) -> None:
-        name = f"{message.data['skill_id']}:{message.data['intent_name']}"
-        intent = self._catalog.intents.get(plain_name(name))
-        if intent and intent.gates and not intent.from_mixin:
-            with self._catalog.lock:
-                self._left_with_engines.add(name)
-            if self._is_enabled:  # and again at the next match, in case this overtakes an engine
-                self._withdraw(name)
 
     def _on_keyword_intent(self, message: Message) -> None:
         data = message.data
@@ -133,14 +100,12 @@ class Registrations:
         )
         with self._catalog.lock:
             self._catalog.add(replace(intent, gates=gates, with_engines=not gates))
-            if gates:
-                self._left_with_engines.add(intent.name)
 
     def _on_detach_intent(self, message: Message) -> None:
         name = message.data["intent_name"]
         if ":" not in name:
             name = f"{message.data['skill_id']}:{name}"
-        if topics.OURS not in message.context and name.partition(":")[0] not in self._mixin_skills:
+        if name.partition(":")[0] not in self._mixin_skills:
             with self._catalog.lock:
                 self._catalog.remove(name)
 
@@ -148,7 +113,7 @@ class Registrations:
         skill_id = message.data["skill_id"].removesuffix(":")
         with self._catalog.lock:
             self._catalog.remove_skill(skill_id)
-            self._mixin_skills.pop(skill_id, None)
+        self._declarations.remove(skill_id)
 
     def _owner(self, message: Message, prefixed: str) -> str | None:
         """The stock skill whose prefix `prefixed` bears; the sender's id can be another's."""

@@ -9,10 +9,9 @@ from ..caching import unlocked_property
 from ..context.gates import LiveContext
 from ..memory.references import Lookup, Scope
 from ..memory.storage.base import Owner
-from ..ovos import stack
+from ..ovos.sessions import local_now, owner_of
 from ..ovos.settings import Settings
-from .identity import owner_of
-from .transcripts import LOG_NAME
+from .records import LOG_NAME
 
 _SPEAKERS = {"user": "User", "assistant": "OVOS"}
 _POSITIONS = {
@@ -27,12 +26,19 @@ _POSITIONS = {
 class Source(Protocol):
     """What the plugin knows. A skill gets it over the bus."""
 
-    def context(self, name: str) -> LiveContext: ...
-    def recall(self, owner: Owner) -> Mapping[str, Any]: ...
-    def flush(self) -> None: ...
+    def context(self, name: str) -> LiveContext:
+        """At least the entries that could answer to `name`."""
+
+    def recall(self, owner: Owner) -> Mapping[str, Any]:
+        """What `owner` has said here, and where the dialog stands."""
+
+    def flush(self) -> None:
+        """Wait until the transcripts are up to date."""
 
 
 class Stores:
+    """Serves a condition in the plugin, and a dialog or ``get_attribute`` in a skill."""
+
     def __init__(
         self, message: Message, skill_id: str, settings: Settings, source: Source, intent: Lookup
     ) -> None:
@@ -41,6 +47,7 @@ class Stores:
 
     @unlocked_property
     def owner(self) -> Owner:
+        """Whose memory the request may use."""
         return owner_of(self.message, self.settings.trusts_identity)
 
     @property
@@ -51,6 +58,7 @@ class Stores:
 
     @unlocked_property
     def recalled(self) -> Mapping[str, Any]:
+        """The conversation's history, as it stood at the first look."""
         return self._source.recall(self.owner)
 
     def is_forgotten(self) -> bool:
@@ -58,6 +66,7 @@ class Stores:
         return bool(self._source.recall(self.owner)["is_forgotten"])
 
     def scope(self, lang: str, data: Mapping[str, Any] | None = None) -> Scope:
+        """What a reference is evaluated in. `data` holds a dialog's own placeholders."""
         stores: dict[str, Callable[[str], Any]] = {
             "user": lambda name: self.settings.storage.get(self.owner, name),
             "session": self.session.get,
@@ -69,13 +78,13 @@ class Stores:
             "interpretation": self._interpretation,
             "_intent": self._intent,
         }
-        return Scope(stores, lang, stack.local_now(self.message), data or {})
+        return Scope(stores, lang, local_now(self.message), data or {})
 
     def _context(self, name: str) -> Any:
         live = self._source.context(name)
         if key := live.value_key(name, self._skill_id):
             return live.entries[key].value
-        return True if live.offers(name, self._skill_id) else None
+        return True if live.keys_for(name, self._skill_id) else None
 
     def _conversation(self, name: str) -> Any:
         intent = next(reversed(self.recalled["intents"]), None)

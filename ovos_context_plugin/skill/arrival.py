@@ -1,22 +1,41 @@
 """Settle the slots of a request as it reaches its handler, whichever plugin matched it."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from ..context.gates import LiveContext
+from ovos_utils.log import LOG
+
+from ..forms.form import Form
 from ..language.text import Sentence
 from ..matching.catalog import Catalog
-from ..matching.filling import offered_keys
 from ..matching.intent import PADDED, Intent
 from ..matching.templates import Templates
+from ..memory.storage.base import StorageError
 from ..reading.reply import Reply
 from ..reading.requests import read_request, read_stored
+from ..reading.slots import ANY, TEXTS, Slots, as_json
+from .decorators import Slot
+from .room import Room
+
+_REVIVE: dict[str | None, Any] = {
+    "date": date.fromisoformat,
+    "time": time.fromisoformat,
+    "duration": lambda seconds: timedelta(seconds=seconds),
+}
+_KINDS: dict[str | None, tuple[type, ...]] = {
+    **dict.fromkeys((None, *TEXTS), (str,)),
+    "number": (int, float),
+    "yesno": (bool,),
+}
 
 
 @dataclass
 class Filled:
+    """A request's slots, and how each came by its value."""
+
     values: dict[str, Any] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
     """Where each value came from that the utterance did not give."""
@@ -27,15 +46,12 @@ class Filled:
 
 
 class Arrival:
+    """The utterance comes first, then context, then what is remembered of the user."""
+
     def __init__(
-        self,
-        catalog: Catalog,
-        intent: Intent,
-        lang: str,
-        now: datetime,
-        read_context: Callable[[list[str]], LiveContext],
+        self, catalog: Catalog, intent: Intent, room: Room, lang: str, now: datetime
     ) -> None:
-        self._intent, self._now, self._read_context = intent, now, read_context
+        self._intent, self._room, self._now = intent, room, now
         with catalog.lock:
             self._grammar = catalog.grammar(intent, lang)
             self._vocabulary = catalog.vocabulary(intent.skill_id, lang)
@@ -61,21 +77,46 @@ class Arrival:
         # For other slots the plugin has already looked, and would have made the match itself.
         offered = {*pointing, *declared, *(data.keys() - caught.keys())}
         wanted = [name for name in (*pointing, *request.open_to_context) if name in offered]
-        self.remember([name for name in wanted if name not in filled.values], filled)
+        self.take_from_context([name for name in wanted if name not in filled.values], filled)
         filled.still_open = [name for name in request.open_to_context if name not in filled.values]
         return filled
 
-    def remember(self, names: list[str], filled: Filled) -> None:
+    def take_from_context(self, names: list[str], filled: Filled) -> None:
         """Fill `names` from context, where it has a value that they can take."""
         if not names:
             return
-        context = self._read_context(names)
-        for name, key in offered_keys(names, self._intent.skill_id, context).items():
+        context = self._room.context(*names)
+        for name, key in context.value_keys(names, self._intent.skill_id).items():
             value = context.entries[key].value
             if name in self.slots.specs:
                 value = read_stored(value, name, self.slots, self._now)
             if value is not None:
                 filled.values[name], filled.sources[name] = value, key
+
+    def recall(self, wanted: Iterable[Slot]) -> dict[str, Any]:
+        """The values that are kept for the user. If the storage is down, the form just asks."""
+        values, skill = {}, self._room.skill
+        for slot in (each for each in wanted if each.remember):
+            try:
+                stored = self._room.settings.storage.get(self._room.stores.owner, slot.name)
+            except StorageError as error:
+                LOG.error(f"{skill.skill_id} cannot recall {slot.name!r}: {error}")
+                continue
+            with suppress(TypeError, ValueError):  # another skill may keep something else there
+                if stored is not None:
+                    value = _revived(stored, slot, self.slots)
+                    slot.checked(skill, value)
+                    values[slot.name] = value
+        return values
+
+    def memorise(self, slots: Mapping[str, Slot], form: Form) -> None:
+        """Keep what the user has said for the slots that are to be remembered."""
+        for name, value in form.values.items():
+            if name in slots and slots[name].remember and name not in form.borrowed:
+                try:
+                    self._room.settings.storage.set(self._room.stores.owner, name, as_json(value))
+                except StorageError as error:
+                    LOG.error(f"{self._intent.skill_id} cannot remember {name!r}: {error}")
 
     def _caught(
         self, sentence: Sentence, data: dict[str, Any], from_context: dict[str, str] | None
@@ -91,7 +132,7 @@ class Arrival:
         unsaid = [name for name, value in caught.items() if not sentence.locate(str(value))]
         if unsaid and from_context is None and self._intent.templates:
             # The newer Padatious fills from context too, whatever else was said.
-            remembered = [entry.value for entry in self._read_context(unsaid).entries.values()]
+            remembered = [entry.value for entry in self._room.context(*unsaid).entries.values()]
             caught = {k: v for k, v in caught.items() if k not in unsaid or v not in remembered}
         return caught
 
@@ -105,3 +146,20 @@ def _as_transcribed(data: dict[str, Any]) -> Sentence:
     matched = Sentence(data["utterance"])
     transcripts = (Sentence(each) for each in data.get("utterances") or () if isinstance(each, str))
     return next((each for each in transcripts if each.words == matched.words), matched)
+
+
+def _revived(stored: Any, slot: Slot, slots: Slots) -> Any:
+    """Raises if `stored` is not of the slot's kind. A validator may have left the slot's list."""
+    if slot.allow_any and stored == ANY:
+        return stored
+    if slot.type in _REVIVE:
+        return _REVIVE[slot.type](stored)
+    if slot.type in (None, *TEXTS) and slot.validate:
+        return stored
+    if type(stored) not in _KINDS[slot.type]:
+        raise TypeError
+    if slot.type is None and slot.prompt and (listing := slots.listings.get(slot.name)):
+        if (value := listing.value(stored)) is None:
+            raise ValueError
+        return value
+    return stored

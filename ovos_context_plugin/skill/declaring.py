@@ -1,24 +1,96 @@
 """Turn what an author declared, and the skill's files, into the declaration the plugin reads."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from ..matching.declaration import intent_from, texts
-from ..ovos import stack
+from ..matching.intent import plain_name
 from ..reading.slots import trailing_slots
-from .decorators import IntentRules
-from .resources import Resources
-from .slot import Slot
+from .decorators import Handler, IntentRules, Slot
+from .files import Files
 
-_ByLang = dict[str, Resources]
+_ByLang = Mapping[str, Files]
 _RESERVED = ("utterance", "utterances", "lang")
 
 
-def declare(skill: Any, name: str, rules: IntentRules) -> dict[str, Any]:
-    by_lang = {lang: Resources(skill, lang) for lang in skill.native_langs}
+class Names:
+    """Chooses the name of each intent. Handlers with different gates may share a file."""
+
+    def __init__(self, skill_class: type) -> None:
+        self._taken: set[str] = set()
+        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(count)
+        self._by_gates: dict[tuple[str, str], str] = {}
+        self._by_handler: dict[tuple[str, Handler | None], str] = {}
+        """By a file and its handler. None stands for the file's first."""
+        # ovos-workshop registers decorated handlers in a random order.
+        self._decorated = {each.position: each for each in _decorated(skill_class)}
+        self._first: dict[object, int] = {}
+        """The first decorator written for each file, and for each file with its gates."""
+        for position, rules in sorted(self._decorated.items()):
+            if isinstance(rules.intent, str):
+                self._first.setdefault(rules.intent, position)
+                self._first.setdefault(_gated(rules), position)
+
+    def name_for(self, rules: IntentRules, handler: Handler | None, skill_id: str) -> str:
+        """A name that is taken already means that the intent replaces that one."""
+        intent = rules.intent
+        if isinstance(intent, str):
+            if not intent.endswith(".intent"):
+                raise ValueError(f"{intent!r} must be the name of an .intent file")
+            return f"{self._name_for_file(rules, handler)}.intent"
+        if not hasattr(intent, "requires"):
+            raise TypeError(
+                f"expected an .intent file's name or an IntentBuilder, not {intent!r:.40}"
+            )
+        if not intent.name:
+            return self._unused(getattr(handler, "__name__", "intent"))
+        return str(intent.name).removeprefix(f"{skill_id}:")
+
+    def take(self, name: str, rules: IntentRules, handler: Handler | None) -> None:
+        """Note that the intent has been registered."""
+        if name in self._taken:
+            self._by_gates = {k: v for k, v in self._by_gates.items() if v != name}
+        self._taken.add(name)
+        if isinstance(rules.intent, str):
+            self._by_gates[_gated(rules)] = self._by_handler[rules.intent, handler] = name
+            self._by_handler.setdefault((rules.intent, None), name)
+
+    def _name_for_file(self, rules: IntentRules, handler: Handler | None) -> str:
+        """The first handler written takes the file's name, and the others add their own."""
+        file, is_decorated = plain_name(rules.intent), rules.position in self._decorated
+        if is_decorated and self._first[_gated(rules)] != rules.position:
+            raise ValueError(f"two handlers take {rules.intent}: give them different gates")
+        same_handler = None if is_decorated else self._by_handler.get((rules.intent, handler))
+        if name := self._by_gates.get(_gated(rules)) or same_handler:
+            return name
+        if file in self._taken or (is_decorated and self._first[rules.intent] != rules.position):
+            return self._unused(f"{file}.{getattr(handler, '__name__', 'handler')}")
+        return file
+
+    def _unused(self, base: str) -> str:
+        names = (f"{base}{number or ''}" for number in self._numbers[base])
+        return next(name for name in names if name not in self._taken)
+
+
+def _gated(rules: IntentRules) -> tuple[str, str]:
+    return rules.intent, repr(rules.gating)
+
+
+def _decorated(skill_class: type) -> Iterator[IntentRules]:
+    members = {k: v for owner in reversed(skill_class.__mro__) for k, v in vars(owner).items()}
+    for method in filter(callable, members.values()):
+        yield from (
+            each for each in getattr(method, "intents", ()) if isinstance(each, IntentRules)
+        )
+
+
+def declare(topic: str, rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:
+    """The intent as JSON. Raises if a rule is malformed or a file is missing."""
     slots = _checked_slots(rules, by_lang)
     declaration = {
-        "name": stack.intent_topic(skill.skill_id, name),
+        "name": topic,
         "requires_context": rules.requires_context,
         "excludes_context": rules.excludes_context,
         "slots": [_slot(slot, by_lang) for slot in slots],
@@ -36,13 +108,6 @@ def declare(skill: Any, name: str, rules: IntentRules) -> dict[str, Any]:
         if (rules.follow_up or name in trailing) and all(name != slot.name for slot in slots)
     ]
     return declaration
-
-
-def listed_values(skill: Any, name: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each language, with the values in the slot's file."""
-    for lang in skill.native_langs:
-        files = Resources(skill, lang)
-        yield lang, files.synonyms(f"{name}.entity") or files.synonyms(f"{name}.voc")
 
 
 def _grammar(rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:

@@ -1,19 +1,73 @@
-"""Decorators that declare an intent's gates and a handler's changes to the context."""
+"""What an author declares: slots, an intent's rules, and a handler's changes to the context."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass, field
 from functools import wraps
+from inspect import Parameter, signature
 from itertools import count
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, ClassVar, NoReturn, TypeVar, cast
 
 from ovos_bus_client.message import Message
 
-from ..context.changes import Change
 from ..context.gates import GateSpec
-from ..context.keys import Scope
-from .slot import Slot
+from ..context.keys import Visibility
+from ..context.writes import Change
+from ..forms.form import Reject
+from ..ovos.adapter import Skill
+from ..reading.slots import ANY
 
-F = TypeVar("F", bound=Callable[..., Any])
+Handler = Callable[..., Any]
+F = TypeVar("F", bound=Handler)
+
+
+@contextmanager
+def blaming(culprit: str) -> Iterator[None]:
+    """Name the skill or the file in the errors that its author caused."""
+    try:
+        yield
+    except TypeError as error:
+        raise TypeError(f"{culprit}: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"{culprit}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A value that the handler needs. `prompt` and `confirm` name ``.dialog`` files."""
+
+    name: str
+    prompt: str | None = None
+    _: KW_ONLY
+    type: str | None = None
+    validate: Callable[..., Any] | None = None
+    allow_any: bool = False
+    confirm: str | None = None
+    remember: bool = False
+    """Whether the value is kept as ``user.<name>``, so that it is asked for only once."""
+
+    ANY: ClassVar[str] = ANY
+    """What the handler gets for "doesn't matter"."""
+
+    def checked(self, skill: Skill, value: Any) -> Any:
+        """The value to keep. Raises `Reject` if the validator turns it down."""
+        if self.validate is None or (self.allow_any and value == ANY):
+            return value
+        try:
+            result = self.validate(*([skill] if _takes_skill(self.validate) else []), value)
+        except ValueError as error:
+            raise error if isinstance(error, Reject) else Reject() from None
+        if result is None or result is True:
+            return value
+        if result is False:
+            raise Reject
+        return result
+
+
+def _takes_skill(validate: Callable[..., Any]) -> bool:
+    """Whether it is written like a method: ``def check(self, value)``."""
+    parameters = signature(validate).parameters.values() if hasattr(validate, "__code__") else ()
+    return sum(each.default is Parameter.empty for each in parameters) == 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +87,7 @@ class IntentRules:
 
     @property
     def gating(self) -> list[Any]:
+        """All that decides when the intent may match."""
         return [
             self.requires_context or None,
             self.excludes_context or None,
@@ -77,7 +132,7 @@ def adds_context(
     context: str,
     words: str = "",
     *,
-    scope: Scope = "private",
+    scope: Visibility = "private",
     turns_remaining: int | None = None,
     ttl: float | None = None,
 ) -> Callable[[F], F]:
@@ -85,7 +140,7 @@ def adds_context(
     return _after_return(Change(context, scope, words, turns_remaining, ttl=ttl))
 
 
-def removes_context(context: str, *, scope: Scope = "private") -> Callable[[F], F]:
+def removes_context(context: str, *, scope: Visibility = "private") -> Callable[[F], F]:
     """Remove a key once the handler has returned."""
     return _after_return(Change(context, scope, is_removal=True))
 
@@ -102,8 +157,8 @@ def _after_return(change: Change) -> Callable[[F], F]:
         )
 
         @wraps(handler)
-        def wrapper(skill: Any, *args: Any, **kwargs: Any) -> Any:
-            if not hasattr(skill, "_change_context"):
+        def wrapper(skill: Skill, *args: Any, **kwargs: Any) -> Any:
+            if not (runtime := getattr(skill, "_context_runtime", None)):
                 raise TypeError(
                     _needs_mixin("removes_context" if change.is_removal else "adds_context")
                 )
@@ -111,7 +166,7 @@ def _after_return(change: Change) -> Callable[[F], F]:
             if not is_overruled:
                 # @killable_intent runs this on a thread, where only the argument names the room.
                 message = next((each for each in args if isinstance(each, Message)), None)
-                skill._change_context(change, message)
+                runtime.change(change, message)
             return result
 
         vars(wrapper)["context_changes"] = [*earlier, change]

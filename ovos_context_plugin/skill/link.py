@@ -2,11 +2,11 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from concurrent.futures import TimeoutError as FutureTimeout
 from itertools import count
-from threading import Event, Lock
+from threading import Event
 from typing import Any
 from uuid import uuid4
 
@@ -17,9 +17,11 @@ from .. import PLUGIN_ID
 from ..context.conversation import Conversations
 from ..context.entry import Entry
 from ..context.writes import Write
-from ..ovos import stack, topics
-from ..ovos.tap import CONNECTED, one_per_bus, tap_on
-from ..plugin.lease import Lease
+from ..ovos import topics
+from ..ovos.adapter import Bus
+from ..ovos.sessions import has_our_stages
+from ..ovos.tap import one_per_bus, tap_on
+from ..plugin.tracing import Lease
 
 ANSWER_SECONDS = 5.0
 _HELLO_SECONDS = 1.0
@@ -27,26 +29,26 @@ _MOST_PLUGINS = 100
 
 
 class Link:
-    def __init__(self, bus: Any) -> None:
-        self.on_new_plugin: dict[str, Callable[[], None]] = {}
-        """For each skill, what registers it again."""
-        self.on_reconnect: dict[str, Callable[[], object]] = {}
-        """For each skill, what makes good the declarations that a break may have lost."""
+    """Finds the plugin, writes to it and asks it questions."""
+
+    def __init__(self, bus: Bus) -> None:
+        self.on_hello: list[Callable[[bool], None]] = []
+        """Called when the plugin may have missed something, with whether its core is a new one."""
         self.is_watched = Lease()
         self._bus = bus
         self._id = uuid4().hex
         self._numbers = count()
-        self._lock = Lock()
         self._plugins_met: deque[str] = deque(maxlen=_MOST_PLUGINS)
         self._has_plugin = Event()
         self._hello_deadline = time.monotonic() + _HELLO_SECONDS
-        self._needs_advice = not stack.is_enabled()
+        self._needs_advice = not has_our_stages()
         self._waiting: dict[str, Future[Any]] = {}
         self._stand_in = Conversations()
         """Keeps reads true to writes while no plugin is on the bus, as in a skill's unit tests."""
-        tap_on(bus).listen(
+        self.tap = tap_on(bus)
+        self.tap.listen(
             {
-                CONNECTED: self._ping,
+                topics.CONNECTED: self._ping,
                 topics.HELLO: self._on_hello,
                 topics.ANSWER: self._on_answer,
                 topics.WATCH: self.is_watched.renew,
@@ -55,28 +57,27 @@ class Link:
         self._ping()
 
     def send(self, topic: str, data: dict[str, Any]) -> None:
+        """Emit one of the plugin's own messages."""
         self._bus.emit(topics.envelope(topic, data))
 
-    def write(self, session_id: str, target: str, entry: Entry | None) -> None:
-        with self._lock:
-            write = Write(session_id, target, entry, self._id, next(self._numbers))
-            if not self._has_plugin.is_set():
-                write.apply(self._stand_in.use(session_id), time.time())
-                self._stand_in.settle(session_id)
+    def write(self, session_id: str, target: str, entry: Entry | None, skill_id: str) -> None:
+        """It names the plugins met so far, so that a restarted core drops a late one."""
+        now = time.time()
+        write = Write(session_id, target, entry, skill_id, self._id, next(self._numbers), now)
+        if not self._has_plugin.is_set():
+            with self._stand_in.editing(session_id) as conversation:
+                write.apply(conversation, now)
         self.send(topics.WRITE, write.to_wire() | {"met": list(self._plugins_met)})
 
-    def read(self, session_id: str, skill_id: str, names: list[str]) -> dict[str, Entry] | None:
+    def read(self, session_id: str, skill_id: str, names: Sequence[str]) -> dict[str, Entry] | None:
         """The entries that answer to `names`, or None if the conversation is unknown."""
         if not self.has_plugin():
-            with self._lock:
-                conversation = self._stand_in.get(session_id)
-                return conversation.readable(time.time()) if conversation else None
-        wires = self.ask("context", session_id=session_id, skill_id=skill_id, names=names)
-        return (
-            None if wires is None else {key: Entry.from_wire(wire) for key, wire in wires.items()}
-        )
+            return self._stand_in.readable(session_id, time.time())
+        wires = self.ask("context", session_id=session_id, skill_id=skill_id, names=list(names))
+        return None if wires is None else {k: Entry.from_wire(v) for k, v in wires.items()}
 
     def has_plugin(self) -> bool:
+        """Just after the first ping, this waits for the answer."""
         return self._has_plugin.wait(max(0, self._hello_deadline - time.monotonic()))
 
     def ask(self, about: str, **question: Any) -> Any:
@@ -92,6 +93,7 @@ class Link:
             del self._waiting[question_id]
 
     def advise_if_disabled(self, skill_id: str) -> None:
+        """Log once that gates stay closed, if the plugin is not in the pipeline."""
         if self._needs_advice:
             self._needs_advice = False
             LOG.warning(
@@ -112,12 +114,9 @@ class Link:
         if is_new:
             self._plugins_met.append(plugin_id)
         self._has_plugin.set()
-        if is_new and not heard_us:
-            for register_again in list(self.on_new_plugin.values()):
-                register_again()
-        elif not is_new and message.data.get("to") in (None, self._id):
-            for declare_all in list(self.on_reconnect.values()):
-                declare_all()
+        if not heard_us and (is_new or message.data.get("to") in (None, self._id)):
+            for on_hello in list(self.on_hello):
+                on_hello(is_new)
 
     def _on_answer(self, message: Message) -> None:
         answer = self._waiting.get(message.data["id"])

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..forms.form import Form, Reject, Step
 from ..language.speaking import spoken_moment
+from ..ovos.adapter import Skill
 from ..reading.slots import ANY, Slots
 from .decorators import IntentRules
 
@@ -20,7 +21,9 @@ _BUILT_IN = {*_BY_STEP.values(), "form_which", "form_heard", "form_too_long"}
 
 
 class Prompts:
-    def __init__(self, skill: Any, rules: IntentRules, slots: Slots, now: datetime) -> None:
+    """Speaks the author's dialogs, and the built-in ones where the skill has none."""
+
+    def __init__(self, skill: Skill, rules: IntentRules, slots: Slots, now: datetime) -> None:
         self._skill = skill
         self._confirm = rules.confirm
         self._slots = {slot.name: slot for slot in rules.slots or ()}

@@ -1,31 +1,37 @@
 """A mixin skill's intents: which the engines may have, and what the plugin is told."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import count
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
+
+from ovos_bus_client.message import Message
+from ovos_workshop.intents import Intent
 
 from ..context.keys import name_of
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from
 from ..matching.intent import plain_name
 from ..matching.keywords import Vocabulary
-from ..ovos import topics
+from ..ovos.adapter import Skill, StockMethods
+from ..ovos.hooks import forget_registrations
+from ..ovos.stack import STACK
 from ..reading.listing import listing_of
-from .declaring import declare, listed_values
-from .decorators import IntentRules
-from .engines import Engines
+from .declaring import Names, declare
+from .decorators import Handler, IntentRules, blaming
+from .files import Files
 from .link import Link
-from .serving import served
+from .request import served
+from .room import Room
 
 
-@dataclass
-class Registered:
+@dataclass(eq=False)
+class _Registered:
     rules: IntentRules
     declaration: dict[str, Any]
-    handler: Callable[..., Any] | None
+    handler: Handler | None
     is_enabled: bool = False
     with_engines: bool = False
 
@@ -37,188 +43,246 @@ class Registered:
     def file(self) -> str | None:
         return plain_name(self.rules.intent) if isinstance(self.rules.intent, str) else None
 
+    @property
+    def keyword_groups(self) -> list[list[str]]:
+        """One keyword of each must be said, or come from context."""
+        required, one_of = (self.declaration.get(key, ()) for key in ("required", "one_of"))
+        return [*([name] for name in required), *one_of]
+
 
 class Registry:
-    def __init__(self, skill: Any, link: Link, engines: Engines) -> None:
-        self.intents: dict[str, Registered] = {}
-        self._skill = skill
-        self._link = link
-        self._engines = engines
+    """Each change is announced, and the plugin then asks for the whole `declaration`."""
+
+    def __init__(
+        self,
+        skill: Skill,
+        stock: StockMethods,
+        link: Link,
+        room_of: Callable[[Message], Room],
+        announce: Callable[[], None],
+    ) -> None:
+        self._skill, self._stock, self._link = skill, stock, link
+        self._room_of, self._announce = room_of, announce
         self._catalog = Catalog()
         """The skill's own copy, for reading slots."""
         self._lock = self._catalog.lock
-        self._writer, self._numbers = uuid4().hex, count()
-        self._last_answer = 0
-        self._succeeds: str | None = None
+        self._intents: dict[str, _Registered] = {}
+        self._names = Names(type(skill))
+        self._files: dict[tuple[str, str], Files] = {}
+        self._stamps: dict[tuple[str, str, str], str] = {}
+        """For the kind, language and name of each part of the vocabulary; new at each change."""
+        self._lacking: defaultdict[str, set[_Registered]] = defaultdict(set)
+        """By keyword: the intents that the engines may have once that can be said."""
+        self._entity_files: list[str] = []
 
-    @property
-    def vocabularies(self) -> dict[str, Vocabulary]:
-        return self._catalog.vocabularies(self._skill.skill_id)
+    def add(self, rules: IntentRules, handler: Handler | None) -> None:
+        """Check an intent, and register it in place of any of the same name."""
+        skill_id, files = self._skill.skill_id, self._files_in(None)
+        if hasattr(rules.intent, "build"):
+            rules = replace(rules, intent=rules.intent.build())
+        with blaming(skill_id), self._lock:
+            name = self._names.name_for(rules, handler, skill_id)
+            known = self._intents.get(plain_name(name))
+            if known and known.is_enabled and not isinstance(rules.intent, str):
+                raise ValueError(f"the intent name {name!r} is already taken")
+        with blaming(f"{skill_id}: {name}"):
+            declaration = declare(STACK.intent_topic(skill_id, name), rules, files)
+            intent = intent_from(declaration)
+            for slot in (*intent.slots, *intent.implied_slots):
+                self._add_list(slot.name, files)
+        with self._lock:
+            if known:
+                self._disable(known)
+            self._catalog.add(intent)
+            handler = handler or (known.handler if known else None)
+            self._names.take(plain_name(name), rules, handler)
+            registered = self._intents[plain_name(name)] = _Registered(rules, declaration, handler)
+            self._enable(registered)
+        self._announce()
 
-    def add_phrases(self, lang: str, keyword: str, values: dict[str, str]) -> None:
+    def add_phrases(self, lang: str, keyword: str, values: Mapping[str, str]) -> None:
+        """Add to what can be said for a keyword. `values` gives each phrase's value."""
         with self._lock:
             self._catalog.add_phrases(self._skill.skill_id, lang, keyword, values)
-            self._engines.add_phrases(lang, keyword, values)
-            self._update(self._waiting_for_words(), phrases=[(lang, keyword, values)])
+            self._send_phrases(lang, keyword, values)
+            self._stamps["phrases", lang, keyword.lower()] = uuid4().hex
+            self._hand_over(self._lacking.pop(keyword.lower(), ()))
+        self._announce()
 
     def add_pattern(self, lang: str, pattern: str) -> None:
+        """Add a regular expression whose named groups are keywords."""
         try:
-            re.compile(pattern)
+            keywords = re.compile(pattern).groupindex
         except re.error as error:
             raise ValueError(f"bad regular expression {pattern!r}: {error}") from None
         with self._lock:
             self._catalog.add_pattern(self._skill.skill_id, lang, pattern)
-            self._engines.add_pattern(lang, pattern)
-            self._update(self._waiting_for_words(), patterns=[(lang, pattern)])
+            self._stock.register_regex(pattern, lang)
+            self._stamps["pattern", lang, pattern] = uuid4().hex
+            for keyword in keywords:
+                self._hand_over(self._lacking.pop(keyword.lower(), ()))
+        self._announce()
 
-    def add(self, name: str, rules: IntentRules, handler: Callable[..., Any] | None) -> None:
-        declaration = declare(self._skill, name, rules)
-        intent = intent_from(declaration)
-        for slot in (*intent.slots, *intent.implied_slots):
-            self._add_list(slot.name)
-        with self._lock:
-            if known := self.intents.get(plain_name(name)):
-                self._disable(known)
-            self._catalog.add(intent)
-            handler = handler or (known.handler if known else None)
-            registered = self.intents[plain_name(name)] = Registered(rules, declaration, handler)
-            self._enable(registered)
+    def add_entity_file(self, name: str) -> None:
+        """Give the engines an ``.entity`` file."""
+        self._entity_files.append(name)
+        self._stock.register_entity_file(name)
 
-    def _add_list(self, name: str) -> None:
-        """A list belongs to the skill, and is sent once however many intents share it."""
-        skill_id = self._skill.skill_id
-        for lang, values in listed_values(self._skill, name):
-            known = self.vocabularies.get(lang, Vocabulary()).lists.get(name)
-            if values != (known.phrases if known else {}):
-                listing = listing_of(values, lang)
-                with self._lock:
-                    self._catalog.set_list(skill_id, lang, name, listing)
-                    self._update([], lists=[(lang, name, values)])
+    def load_vocabulary(self, root: str | None) -> None:
+        """Add every ``.voc`` file under `root`, or in the skill's own folder."""
+        for lang, files in self._files_in(root).items():
+            for name in files.names(".voc"):
+                found = files.synonyms(name).items()
+                if values := {phrase.lower(): value.lower() for phrase, value in found}:
+                    self.add_phrases(lang, name.removesuffix(".voc"), values)
+
+    def load_patterns(self, root: str | None) -> None:
+        """Add every ``.rx`` file under `root`, or in the skill's own folder."""
+        for lang, files in self._files_in(root).items():
+            for pattern in (line for name in files.names(".rx") for line in files.lines(name)):
+                self.add_pattern(lang, pattern)
 
     def enable(self, name: str) -> bool:
+        """Returns whether the skill has an intent or a file of that name."""
         return self._switch(name, self._enable)
 
     def disable(self, name: str) -> bool:
+        """Returns whether the skill has an intent or a file of that name."""
         return self._switch(name, self._disable)
+
+    def declaration(self, known: Collection[str]) -> dict[str, Any]:
+        """All that the skill can match, but for the parts of its vocabulary that are `known`.
+
+        The bus's reader calls this, so it takes no lock. A change that it misses is announced.
+        """
+        intents = [
+            each.declaration
+            | {"with_engines": each.with_engines, "needs_context": bool(self._unsayable(each))}
+            for each in self._enabled()
+        ]
+        known, stamps = set(known), list(self._stamps.items())
+        parts = {stamp: None if stamp in known else self._part(*key) for key, stamp in stamps}
+        return {"intents": intents, "vocabulary": parts}
 
     def forget_engines(self) -> None:
         """A new core has none of the intents. The bus's reader calls this, so it takes no lock."""
         for registered in self._enabled():
             registered.with_engines = False
-        self.declare_all()
-
-    def declare_again(self, writer: str, number: int, holder: str) -> None:
-        """Answer the plugin's doubt about one declaration, unless an answer has followed that."""
-        if writer == self._writer and number >= self._last_answer:
-            self._succeeds = holder
-            self._last_answer = self.declare_all()
-
-    def declare_all(self) -> int:
-        """Returns the declaration's number."""
-        # Numbered first: a change that this misses, made on another thread, then outranks it.
-        number = next(self._numbers)
-        vocabularies = list(self.vocabularies.items())
-        self._declare(
-            number,
-            self._enabled(),
-            succeeds=self._succeeds,
-            clears_on_stop=self._skill.clear_context_on_stop,
-            phrases=[
-                (lang, keyword, dict(values))
-                for lang, words in vocabularies
-                for keyword, values in list(words.phrases.items())
-            ],
-            lists=[
-                (lang, name, listing.phrases)
-                for lang, words in vocabularies
-                for name, listing in list(words.lists.items())
-            ],
-            patterns=[
-                (lang, each) for lang, words in vocabularies for each in list(words.patterns)
-            ],
-        )
-        return number
 
     def restore_engines(self) -> None:
+        """Send a restarted core all that its engines had."""
         with self._lock:
-            self._engines.restore(self.vocabularies)
+            forget_registrations(self._skill.intent_service)
+            for lang, vocabulary in self._vocabularies.items():
+                for keyword, values in vocabulary.phrases.items():
+                    self._send_phrases(lang, keyword, values)
+                for pattern in vocabulary.patterns:
+                    self._stock.register_regex(pattern, lang)
+            for name in self._entity_files:
+                self._stock.register_entity_file(name)
             self._hand_over(self._enabled())
-            self.declare_all()
+        self._announce()
 
-    def _switch(self, name: str, switch: Callable[[Registered], None]) -> bool:
-        """A file's name stands for all the handlers that share it."""
+    @property
+    def _vocabularies(self) -> dict[str, Vocabulary]:
+        return self._catalog.vocabularies(self._skill.skill_id)
+
+    def _files_in(self, root: str | None) -> dict[str, Files]:
+        root, langs = root or self._skill.res_dir, self._skill.native_langs
+        for lang in langs:
+            if (root, lang) not in self._files:
+                self._files[root, lang] = Files(self._skill.load_lang(root, lang).types)
+        return {lang: self._files[root, lang] for lang in langs}
+
+    def _part(self, kind: str, lang: str, name: str) -> tuple[str, str, str, dict[str, str]]:
+        words = self._vocabularies[lang]
+        values = words.lists[name].phrases if kind == "list" else words.phrases.get(name, {})
+        return kind, lang, name, dict(values)
+
+    def _add_list(self, name: str, by_lang: Mapping[str, Files]) -> None:
+        """A list belongs to the skill, and is sent once however many intents share it."""
+        for lang, files in by_lang.items():
+            values = files.synonyms(f"{name}.entity") or files.synonyms(f"{name}.voc")
+            known = self._vocabularies.get(lang, Vocabulary()).lists.get(name)
+            if values != (known.phrases if known else {}):
+                listing = listing_of(values, lang)
+                with self._lock:
+                    self._catalog.set_list(self._skill.skill_id, lang, name, listing)
+                    self._stamps["list", lang, name] = uuid4().hex
+
+    def _switch(self, name: str, switch: Callable[[_Registered], None]) -> bool:
         with self._lock:
-            named = [
-                each for key, each in self.intents.items() if plain_name(name) in (key, each.file)
-            ]
+            intents = self._intents.items()
+            named = [each for key, each in intents if plain_name(name) in (key, each.file)]
             for registered in named:
                 switch(registered)
-            return bool(named)
+        if named:
+            self._announce()
+        return bool(named)
 
-    def _enable(self, registered: Registered) -> None:
+    def _enable(self, registered: _Registered) -> None:
         if not registered.is_enabled:
             registered.is_enabled = True
             if handler := registered.handler:
                 topic, rules = registered.topic, registered.rules
-                self._engines.listen(
-                    topic, served(self._skill, self._catalog, topic, rules, handler)
+                serve = served(self._catalog, topic, rules, handler, self._room_of)
+                self._skill.add_event(
+                    topic, serve, "mycroft.skill.handler", activation=True, is_intent=True
                 )
-            self._update([registered])
+            self._hand_over([registered])
 
-    def _disable(self, registered: Registered) -> None:
+    def _disable(self, registered: _Registered) -> None:
         if registered.is_enabled:
             if registered.with_engines:
-                self._engines.remove(registered.topic)
+                STACK.remove_intent(self._skill, registered.topic)
             registered.is_enabled = registered.with_engines = False
             self._skill.remove_event(registered.topic)
-            self._update([], withdrawn=[registered.topic])
 
-    def _update(self, intents: list[Registered], **other_changes: Any) -> None:
-        self._hand_over(intents)
-        self._declare(next(self._numbers), intents, **other_changes)
-
-    def _hand_over(self, intents: list[Registered]) -> None:
+    def _hand_over(self, intents: Iterable[_Registered]) -> None:
         """Give the engines what they can match rightly.
 
         They would ignore a gate, and they know a file by one name only.
         """
-        for registered in intents:
-            rules = registered.rules
-            is_gated = any(rules.gating) or self._needs_context(registered)
-            is_gated |= registered.file not in (None, plain_name(name_of(registered.topic)))
+        for each in sorted(intents, key=lambda each: each.rules.position):
+            rules, lacking = each.rules, self._unsayable(each)
+            for keyword in lacking:
+                self._lacking[keyword.lower()].add(each)
+            is_renamed = each.file not in (None, plain_name(name_of(each.topic)))
+            is_gated = any(rules.gating) or bool(lacking) or is_renamed
             if is_gated or rules.slots or rules.confirm or rules.follow_up:
                 self._link.advise_if_disabled(self._skill.skill_id)
-            if not is_gated and not registered.with_engines:
-                self._engines.add(rules, registered.declaration)
-                registered.with_engines = True
+            if each.is_enabled and not is_gated and not each.with_engines:
+                self._send_intent(each)
+                each.with_engines = True
 
-    def _declare(self, number: int, intents: list[Registered], **other_changes: Any) -> None:
-        declarations = [
-            {
-                **each.declaration,
-                "with_engines": each.with_engines,
-                "needs_context": self._needs_context(each),
-            }
-            for each in intents
-        ]
-        data = {"skill_id": self._skill.skill_id, "intents": declarations, **other_changes}
-        data |= {"writer": self._writer, "number": number}
-        self._link.send(topics.DECLARE, data)
+    def _send_intent(self, registered: _Registered) -> None:
+        intent, blacklist = registered.rules.intent, registered.rules.voc_blacklist
+        if isinstance(intent, str):
+            STACK.register_templates(
+                self._skill, self._stock, intent, blacklist, registered.declaration
+            )
+        else:  # Registering rewrites the intent in place, and a decorator's is shared by the class.
+            parts = intent.requires, intent.at_least_one, intent.optional, intent.excludes
+            name = registered.topic.partition(":")[2]
+            self._stock.register_intent(Intent(name, *map(list, parts)), None)
 
-    def _enabled(self) -> list[Registered]:
-        return [each for each in list(self.intents.values()) if each.is_enabled]
+    def _send_phrases(self, lang: str, keyword: str, values: Mapping[str, str]) -> None:
+        aliases: defaultdict[str, list[str]] = defaultdict(list)
+        for phrase, value in values.items():
+            aliases[value] += [phrase] if phrase != value else []
+        prefixed = self._skill.alphanumeric_skill_id + keyword
+        for value, phrases in aliases.items():
+            STACK.register_keyword(self._skill, prefixed, value, phrases, lang)
 
-    def _waiting_for_words(self) -> list[Registered]:
+    def _enabled(self) -> list[_Registered]:
+        return [each for each in list(self._intents.values()) if each.is_enabled]
+
+    def _unsayable(self, registered: _Registered) -> list[str]:
+        """The keywords that the intent needs, and that only context can supply."""
+        vocabularies = self._vocabularies.values()
         return [
-            each
-            for each in self._enabled()
-            if not each.with_engines and "required" in each.declaration
+            name
+            for group in registered.keyword_groups
+            if not any(words.has(each) for each in group for words in vocabularies)
+            for name in group
         ]
-
-    def _needs_context(self, registered: Registered) -> bool:
-        required, one_of = (registered.declaration.get(key, ()) for key in ("required", "one_of"))
-        vocabularies = list(self.vocabularies.values())
-        return any(
-            not any(words.has(name) for name in group for words in vocabularies)
-            for group in (*([name] for name in required), *one_of)
-        )

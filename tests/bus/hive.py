@@ -16,13 +16,16 @@ from ovos_bus_client.message import Message
 from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
 
-from ovos_context_plugin.ovos import stack
+from ovos_context_plugin.ovos import topics
+from ovos_context_plugin.ovos.stack import STACK
+from ovos_context_plugin.ovos.tap import is_twin
 from tests import forking
 from tests.bus.rig import BIN, PATIENCE, Rig, until
 from tests.ports import reserved_port
+from tests.support import HAS_SPEC
 
 HIVEMIND = BIN / "hivemind-core"
-UTTERANCE = stack.UTTERANCE[stack.HAS_SPEC]
+UTTERANCE = STACK.utterance_topic
 
 
 class Hub(Rig):
@@ -35,9 +38,7 @@ class Hub(Rig):
         self.start_hivemind()
 
     def start_hivemind(self):
-        command = (
-            (HIVEMIND, "listen") if stack.HAS_SPEC else (sys.executable, "-m", "tests.bus.hub")
-        )
+        command = (HIVEMIND, "listen") if HAS_SPEC else (sys.executable, "-m", "tests.bus.hub")
         self.spawn("hivemind", *command)
         until(self._is_listening, "hivemind-core")
 
@@ -57,7 +58,7 @@ class Hub(Rig):
     def _admit(self, name):
         password = secrets.token_hex(16)
         command = [HIVEMIND, "add-client", "--name", name, "--access-key", name]
-        command += ["--password", password, *(["--allow", UTTERANCE] if stack.HAS_SPEC else [])]
+        command += ["--password", password, *(["--allow", UTTERANCE] if HAS_SPEC else [])]
         forking.run(command, env=self.environment, cwd=self.folder).check_returncode()
         return password
 
@@ -106,7 +107,7 @@ class Satellite:
 
     def _hear(self, hive_message):
         message = hive_message.payload
-        if message.msg_type == stack.HANDLED:
+        if message.msg_type == topics.HANDLED:
             self.speech.put(None)
-        elif message.msg_type in stack.SPEAK and not stack.is_wire_twin(message):
+        elif message.msg_type in topics.SPEAK and not is_twin(message):
             self.speech.put(message.data["utterance"])

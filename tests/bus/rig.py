@@ -13,7 +13,7 @@ from threading import Thread
 import websocket
 from ovos_bus_client.session import Session
 
-from ovos_context_plugin.ovos import stack
+from ovos_context_plugin.ovos import topics
 from ovos_context_plugin.ovos.tap import acknowledge
 from ovos_context_plugin.tools.harness.assistant import PIPELINE
 from ovos_context_plugin.tools.harness.scratch import scratch_environment
@@ -158,7 +158,7 @@ class Client:
             topic, data, context = frame["type"], frame["data"], frame["context"]
             session = context.get("session") or {}
             room = session.get("session_id", "default")
-            if topic in stack.SPEAK and "_namespace_compat_twin" not in context:
+            if topic in topics.SPEAK and "_namespace_compat_twin" not in context:
                 self.rooms[room].put(data["utterance"])
             elif topic == "ovos.utterance.handled":
                 if room != "default":

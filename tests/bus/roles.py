@@ -3,36 +3,13 @@
 import sys
 from importlib import import_module
 from pathlib import Path
-from threading import Event, Lock
+from threading import Event
 
 from ovos_bus_client import Message, MessageBusClient
 from ovos_core.intent_services.service import IntentService
 
-from ovos_context_plugin.ovos.stack import HAS_SPEC
 from ovos_context_plugin.skill import link
 from ovos_context_plugin.tools.harness.skills import SkillFolder
-
-
-def lock_duplicate_filters():
-    """Alpha's threads share each filter's table, and a clash loses the message (docs/stock.md)."""
-    from ovos_spec_tools.messages import NamespaceTranslator  # noqa: PLC0415
-
-    unlocked = NamespaceTranslator.new_mirror_guard
-
-    def locked(translator):
-        is_mirror, lock = unlocked(translator), Lock()
-
-        def guard(message):
-            with lock:
-                return is_mirror(message)
-
-        return guard
-
-    NamespaceTranslator.new_mirror_guard = locked
-
-
-if HAS_SPEC:
-    lock_duplicate_filters()
 
 
 def core(bus):

@@ -2,9 +2,10 @@
 
 import pytest
 
-from ovos_context_plugin.ovos import stack, topics
+from ovos_context_plugin.ovos import topics
+from ovos_context_plugin.ovos.stack import STACK
 from tests.bus.faults import SKILLS, FaultyRig
-from tests.support import alpha_only
+from tests.support import HAS_SPEC, alpha_only
 
 TEA = [
     ("bring me some tea", "Coming up. Do you take milk?"),
@@ -52,9 +53,9 @@ def unanswered(turns):
 def begin_turn(rig, utterance, room, *also_held):
     """Return once the handler has run, with its writes and the end of its turn held back."""
     writes = topics.WRITE, "add_context", "remove_context"  # on stable, each goes to core as well
-    rig.hold("skills", *writes, stack.HANDLER_COMPLETE, stack.HANDLED, *also_held)
+    rig.hold("skills", *writes, topics.HANDLER_COMPLETE, topics.HANDLED, *also_held)
     rig.client.utter(utterance, room)
-    rig.wait_until_held(stack.HANDLER_COMPLETE if stack.HAS_SPEC else stack.HANDLED)
+    rig.wait_until_held(topics.HANDLER_COMPLETE if HAS_SPEC else topics.HANDLED)
 
 
 @each_dialog
@@ -78,7 +79,7 @@ def test_a_restart_of_core_ends_a_dialog_unless_the_client_carries_it(rig, dialo
     talk(rig, dialog[:2])
     rig.restart("core")
     for room in ROOMS:
-        talk(rig, dialog[2:] if stack.is_carried(room) else unanswered(dialog[2:]), [room])
+        talk(rig, dialog[2:] if STACK.is_carried(room) else unanswered(dialog[2:]), [room])
     talk(rig, dialog)
 
 
@@ -130,7 +131,7 @@ def test_a_write_for_a_dead_core_revives_no_dialog(rig):
 
 
 @each_dialog
-@pytest.mark.parametrize("topic", [topics.WRITE, stack.HANDLED])
+@pytest.mark.parametrize("topic", [topics.WRITE, topics.HANDLED])
 def test_an_earlier_dialog_replayed_between_turns_changes_nothing(rig, dialog, topic):
     known = len(rig.sent(topic))
     talk(rig, [*TEA, *PIZZA])
@@ -155,8 +156,8 @@ def test_writes_that_arrive_backwards_leave_the_newest(rig):
 @pytest.mark.parametrize("room", ROOMS)
 def test_the_end_of_an_earlier_turn_does_not_end_this_one(rig, room):
     talk(rig, PIZZA[:1], [room])
-    earlier = rig.sent(stack.HANDLED)[-1:]
-    begin_turn(rig, "ham", room, *stack.SPEAK)
+    earlier = rig.sent(topics.HANDLED)[-1:]
+    begin_turn(rig, "ham", room, *topics.SPEAK)
     rig.replay(earlier)
     assert rig.forget_speech() == []
     rig.release("skills")
@@ -182,18 +183,17 @@ def test_a_hello_from_a_dead_core_makes_no_skill_register_again(rig):
     hello = rig.sent(topics.HELLO)[-1:]
     rig.restart("core")
     talk(rig, TEA[:2])
-    declared = len(rig.sent(topics.DECLARE))
+    registered = len(rig.sent("register_intent"))
     rig.replay(hello)
     talk(rig, TEA[2:])
-    assert len(rig.sent(topics.DECLARE)) == declared
+    assert len(rig.sent("register_intent")) == registered
 
 
 @pytest.mark.parametrize("order", [1, -1], ids=["forwards", "backwards"])
 def test_old_declarations_change_nothing(rig, order):
-    """Some are from a process that this core never met, and the first have no intents yet."""
+    """Some are from a process that this core never met."""
     rig.restart("skills")
     rig.restart("core")
     talk(rig, TEA[:1])
-    rig.hold("skills", topics.DECLARE)  # or the running skills could mend the harm
-    rig.replay(rig.sent(topics.DECLARE)[::order])
+    rig.replay([*rig.sent(topics.CHANGED), *rig.sent(topics.DECLARATION)][::order])
     talk(rig, [*TEA[1:], *PIZZA])

@@ -5,11 +5,10 @@ import pytest
 pytest.importorskip("hivemind_core")
 
 from ovos_context_plugin import PLUGIN_ID
-from ovos_context_plugin.ovos.stack import HAS_SPEC
 from tests.bus.hive import Hub, Satellite
 from tests.bus.rig import PATIENCE, until
 from tests.memory.storage.redis_server import RedisServer
-from tests.support import EXAMPLES, alpha_only, stable_only
+from tests.support import EXAMPLES, HAS_SPEC, alpha_only, stable_only
 
 MILK, HONEY = "Coming up. Do you take milk?", "And a spoon of honey?"
 STRANGER = 'We haven\'t met. Say "remember me".'

@@ -74,8 +74,8 @@ def test_each_round_sees_what_the_specification_shows_it(rounds):
         assert store.size == sum(len(key) + entry.size for key, entry in store.entries.items())
 
 
-@given(contexts, st.integers(0, 6))
-def test_eviction_order(context, cap):
+@given(st.dictionaries(names, entries), st.integers(0, 6))
+def test_eviction_order_within_one_holder(context, cap):
     store, usual = Store(), store_module.MAX_ENTRIES
     store_module.MAX_ENTRIES = cap
     try:

@@ -186,13 +186,14 @@ def test_one_index_serves_every_intent_and_outlives_other_registrations(ovos, lo
     skill, catalog = load(Blank, files), ovos.plugin.catalog
 
     def index(name):
+        ovos.get_ready()
         return catalog.slots(catalog.intents[f"test.skill:{name}"], "en-US").listings["town"]
 
     skill.on("a.intent", slots=[Slot("town")])
     first = index("a")
     skill.on("b.intent", slots=[Slot("town")])
     skill.register_vocabulary("red", "colour")
-    skill._registry.declare_all()
+    skill._context_runtime.announce()
     assert index("a") is first is index("b")
     skill.register_vocabulary("Braga", "town")
     assert [index("a").value(each) for each in ("braga", "faro")] == ["Braga", "Faro"]

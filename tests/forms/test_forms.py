@@ -72,7 +72,7 @@ def test_corrections_at_any_point(ovos, pizza):
 @pytest.mark.parametrize("ending", ["cancel", "Never mind.", "cancel my pizza please", "stop"])
 def test_ways_to_end(ovos, pizza, ending):
     pizza.clear_context_on_stop = False
-    pizza._registry.declare_all()
+    pizza._context_runtime.announce()
     said = talk(ovos, "order a large pizza", ending, "ham", "order a pizza")
     assert said == [TOPPING, "" if ending == "stop" else "Okay, cancelled.", "", SIZE]
 

@@ -185,7 +185,7 @@ def test_a_fault_is_one_clear_error_and_leaves_memory_as_it_was(start, server, l
     assert "s3cret" not in "".join(traceback.format_exception(caught.value))
     assert caught.value.status == (int(fault) if fault.isdigit() else None)
     assert was_asked_once(server, words)
-    assert skill._plugin_settings.storage.owners() == []
+    assert skill._context_runtime.settings.storage.owners() == []
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from ovos_context_plugin import Slot
+from ovos_context_plugin.ovos import topics
 from tests.server import FAULTS, reply, was_asked_once
 
 FLAGGED = "interpretation.flagged_moderation"
@@ -55,7 +56,7 @@ def test_a_client_cannot_bring_an_earlier_verdict_back(moderated, server):
     ovos.bus.on("ovos.utterance.handled", lambda message: contexts.append(message.context))
     server.replies = [verdict(), verdict("hate")]
     assert ovos.say("post this").said == "post"
-    echoed = {key: value for key, value in contexts[-1].items() if "moderated" in key}
+    echoed = {key: value for key, value in contexts[-1].items() if key == topics.TURN}
     assert echoed
     assert ovos.say("post this", **echoed).said.startswith("refuse")
 

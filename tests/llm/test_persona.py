@@ -57,9 +57,7 @@ def test_private_keys_and_their_legacy_spellings_stay_private(start, server):
     skill.set_cross_skill_context("essay", "long " * 500, message=here(ovos))
     skill.set_cross_skill_context("raining", message=here(ovos))
     ovos.say("did she win prizes")
-    assert {"stock.tea:Milk", "test.skill:pin", "test_skillCode"} <= set(
-        ovos.plugin.tracker.readable(ovos.session_id)
-    )
+    assert {"stock.tea:Milk", "test.skill:pin", "test_skillCode"} <= set(ovos.context)
     assert shared_context(server.requests[0]) == {"raining": True}
 
 
@@ -71,7 +69,7 @@ def test_a_legacy_spelling_does_not_outlive_the_key_of_a_skill_with_no_intents(s
     skill.register_vocabulary("note", "note")
     skill.on(intent.build(), lambda message: quiet.set_context("Pin", "1234", turns_remaining=1))
     ovos.say("note")
-    assert "quiet.skill:Pin" in ovos.plugin.tracker.readable(ovos.session_id)
+    assert "quiet.skill:Pin" in ovos.context
     for _ in range(3):
         ovos.say("did she win prizes")
     assert [b"1234" in request.body for request in server.requests] == [False] * 3

@@ -4,7 +4,7 @@ from ovos_padatious import IntentContainer, MatchData
 from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin import intent_handler
-from tests.support import YES_NO, Blank, StockBlank, here, write_files
+from tests.support import YES_NO, Blank, StockBlank, here, learn_near_misses, write_files
 
 
 @pytest.fixture(params=["template", "keyword"])
@@ -121,7 +121,7 @@ def test_a_near_miss_of_a_template_matches_once_padatious_has_learnt_it(ovos, lo
     skill.on("again.intent", requires_context=["reading"])
     skill.set_context("reading", message=here(ovos))
     assert ovos.say("read the next chapter").said == "again"
-    ovos.plugin.catalog.near.wait()
+    learn_near_misses(ovos)
     assert ovos.say("read me the next chapter").said == "again"
 
 
@@ -141,7 +141,7 @@ def test_a_far_miss_never_matches_however_training_turns_out(
     skill.on("again.intent", requires_context=["reading"])
     skill.set_context("reading", message=here(ovos))
     ovos.get_ready()
-    ovos.plugin.catalog.near.wait()
+    learn_near_misses(ovos)
     sure = MatchData("intent", utterance, conf=0.6)
     monkeypatch.setattr(IntentContainer, "calc_intent", lambda self, text: sure)
     assert ovos.say(utterance).said == said

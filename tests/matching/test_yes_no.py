@@ -3,7 +3,7 @@
 import pytest
 from ovos_workshop.intents import IntentBuilder
 
-from tests.support import Blank, StockBlank, here
+from tests.support import Blank, StockBlank, here, learn_near_misses
 
 FILES = {"yes.voc": "yes\nsure", "no.voc": "no", "yes.intent": "yes\nbook it", "no.intent": "no"}
 HEARD = {
@@ -54,7 +54,7 @@ def offer(ovos, load):
 def test_templates_and_their_near_misses(ovos, offer):
     offer("yes", "no")
     ovos.get_ready()
-    ovos.plugin.catalog.near.wait()
+    learn_near_misses(ovos)
     assert {text: ovos.say(text).said for text in HEARD} == HEARD
 
 

@@ -158,7 +158,7 @@ def test_a_turn_without_attributes_touches_no_database(ovos, monkeypatch):
 
 def test_by_default_nothing_that_was_said_reaches_the_disk(ovos, skill):
     assert seen_by_handler(ovos, skill, "message_history.all", "user.name") == [None, None]
-    ovos.plugin.recorder.transcripts.flush().result()
+    ovos.plugin.records.transcripts.flush().result()
     assert not FOLDER.exists()
 
 

@@ -175,3 +175,9 @@ def test_the_reason_names_each_alternative_and_no_value():
 def test_a_bad_condition_is_refused(spec):
     with pytest.raises((TypeError, ValueError)):
         parse_conditions(spec)
+
+
+@pytest.mark.parametrize("name", ["age", "user.age"])
+def test_a_finished_form_checks_the_users_attribute_again_however_it_is_named(name):
+    conditions = parse_conditions([(name, ">=", 18), ("session.mood", "is_set")])
+    assert [str(each) for each in conditions.for_finished_form.parts] == [f"{name} >= 18"]

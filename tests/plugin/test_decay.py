@@ -7,6 +7,7 @@ from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills.converse import ConversationalSkill
 
 from ovos_context_plugin import ContextMixin
+from ovos_context_plugin.ovos import topics
 from tests.support import YES_NO, Blank, alpha_only, here
 
 
@@ -133,7 +134,8 @@ def test_the_cap_evicts_the_entry_with_the_fewest_turns(ovos, load):
     for number in range(1025):
         entry = {"value": "x", "turns_remaining": 2 if number == 500 else 9}
         write = {"session_id": ovos.session_id, "target": f"k{number}", "entry": entry}
-        skill._link.send("ovos.context.write", {**write, "writer": "test", "number": number})
+        write |= {"skill_id": "test", "writer": "test", "number": number, "sent_at": time.time()}
+        ovos.bus.emit(topics.envelope(topics.WRITE, write))
     kept = [skill.get_context(f"k{n}", scope="shared", message=message) for n in (0, 500, 1024)]
     assert kept == ["x", None, "x"]
 

@@ -1,5 +1,10 @@
 """A skill's declarations, when they do not reach the plugin once each and in order."""
 
+import gc
+import json
+import os
+import weakref
+from pathlib import Path
 from threading import RLock, Thread
 
 import pytest
@@ -7,10 +12,11 @@ from ovos_bus_client.message import Message
 from ovos_utils.fakebus import FakeBus
 from ovos_workshop.intents import IntentBuilder
 
+from ovos_context_plugin import Slot
 from ovos_context_plugin.ovos import topics
-from ovos_context_plugin.ovos.tap import Tap, one_per_bus
-from ovos_context_plugin.skill.registry import Registry
-from tests.support import EXAMPLES, YES_NO, Blank, here
+from ovos_context_plugin.ovos.tap import Tap, one_per_bus, tap_on
+from ovos_context_plugin.plugin import declarations
+from tests.support import EXAMPLES, YES_NO, Blank, here, learn_near_misses
 
 
 @pytest.fixture
@@ -21,50 +27,47 @@ def skill(ovos, load):
 
 
 def held_back(monkeypatch, skill, work):
-    """The declarations that `work` would have sent."""
+    """The messages that the skill would have sent to the plugin during `work`."""
     held = []
     with monkeypatch.context() as patch:
-        patch.setattr(skill._link, "send", lambda *sent: held.append(topics.envelope(*sent)))
+        link = skill._context_runtime.link
+        patch.setattr(link, "send", lambda *sent: held.append(topics.envelope(*sent)))
         work()
     return [Message.deserialize(message.serialize()) for message in held]
 
 
-def test_declarations_that_arrive_backwards_leave_the_newest(ovos, skill, monkeypatch):
-    def declare():
-        skill.on("yes.intent", requires_context=["asked"])
-        skill.on("no.intent", requires_context=["asked"])
-        skill.disable_intent("no.intent")
+def overheard(ovos, topic):
+    messages = []
+    ovos.bus.on(topic, messages.append)
+    return messages
 
-    for message in reversed(held_back(monkeypatch, skill, declare)):
+
+def test_only_the_answer_to_the_latest_request_counts(ovos, skill):
+    answers = overheard(ovos, topics.DECLARATION)
+    for name in "yes", "no":
+        skill.on(f"{name}.intent", requires_context=["asked"])
+        ovos.get_ready()
+    skill.disable_intent("yes.intent")
+    ovos.get_ready()
+    for message in answers[::-1]:
         ovos.bus.emit(message)
-    assert [ovos.say(each).said for each in ("yes", "no")] == ["yes", ""]
+    assert [ovos.say(each).said for each in ("yes", "no")] == ["", "no"]
 
 
-def test_a_lost_declaration_is_made_good_at_the_next(ovos, skill, monkeypatch):
+def test_a_lost_announcement_is_made_good_at_the_next(ovos, skill, monkeypatch):
+    ovos.get_ready()
     held_back(monkeypatch, skill, lambda: skill.on("yes.intent", requires_context=["asked"]))
     skill.on("no.intent", requires_context=["asked"])
     assert ovos.say("yes").said == "yes"
 
 
 @pytest.mark.parametrize("end", ["skill", "plugin"])
-def test_a_lost_declaration_is_made_good_when_either_end_reconnects(ovos, skill, monkeypatch, end):
+def test_a_lost_announcement_is_made_good_when_either_end_reconnects(ovos, skill, monkeypatch, end):
+    ovos.get_ready()
     held_back(monkeypatch, skill, lambda: skill.on("yes.intent", requires_context=["asked"]))
     assert ovos.say("yes").said == ""
-    {"skill": skill._link._ping, "plugin": ovos.plugin._host.say_hello}[end]()
+    {"skill": skill._context_runtime.link._ping, "plugin": ovos.plugin._questions.say_hello}[end]()
     assert ovos.say("yes").said == "yes"
-
-
-@pytest.mark.parametrize("succeeds", [None, "an older one"])
-def test_a_late_declaration_from_a_process_that_is_gone_changes_nothing(
-    ovos, skill, monkeypatch, succeeds
-):
-    (empty,) = held_back(monkeypatch, skill, skill._registry.declare_all)
-    late = topics.envelope(topics.DECLARE, empty.data | {"writer": "gone", "succeeds": succeeds})
-    skill.on("yes.intent", requires_context=["asked"])
-    skill.on("no.intent", lambda _: ovos.bus.emit(late), requires_context=["asked"])
-    with monkeypatch.context() as patch:
-        patch.setattr(skill._registry, "declare_all", lambda: None)  # or that would mend it
-        assert [ovos.say(each).said for each in ("no", "yes")] == ["no", "yes"]
 
 
 def test_the_last_words_of_an_earlier_load_change_nothing(ovos, load, skill, monkeypatch):
@@ -76,62 +79,62 @@ def test_the_last_words_of_an_earlier_load_change_nothing(ovos, load, skill, mon
     assert ovos.say("yes").said == "yes"
 
 
-def test_a_new_load_ends_a_cut_dialog_but_keeps_what_it_has_written(ovos, load, skill, monkeypatch):
+def test_a_skill_that_never_answers_holds_up_one_turn_and_keeps_its_intents(
+    ovos, skill, monkeypatch, warnings
+):
+    monkeypatch.setattr(declarations, "_ANSWER_SECONDS", 0.01)
+    skill.on("yes.intent", requires_context=["asked"])
+    ovos.get_ready()
+    tap_on(ovos.bus).drop(skill._context_runtime._listeners)
+    skill._context_runtime.announce()
+    assert [ovos.say("yes").said for _ in range(2)] == ["yes", "yes"]
+    assert warnings == ["Still waiting for the intents of test.skill"]
+
+
+def test_a_new_load_ends_a_cut_dialog_but_keeps_what_it_has_written(ovos, load, skill):
     skill.set_context("mode", "old", message=here(ovos))
     dispatch = ovos.message("test.skill:cut", {"utterance": "cut"})
     dispatch.context["skill_id"] = "test.skill"
     ovos.bus.emit(dispatch)
     skill.default_shutdown()
-    with monkeypatch.context() as patch:
-        patch.setattr(Registry, "declare_again", lambda *request: None)
-        new = load(Blank, YES_NO)
-        new.set_context("mode", "new", message=here(ovos))
+    new = load(Blank, YES_NO)
+    new.set_context("mode", "new", message=here(ovos))
     new.on("yes.intent", requires_context=["asked"])
+    ovos.get_ready()
     assert ovos.context == {"test.skill:mode": "new"}
 
 
 def test_keywords_match_while_adapt_is_still_registering_them(ovos, skill, monkeypatch):
-    monkeypatch.setattr(skill._engines, "add", lambda *intent: None)
+    monkeypatch.setattr(skill._context_runtime.registry, "_send_intent", lambda *intent: None)
     skill.on(IntentBuilder("agree").require("yes").build())
     said = [ovos.say(each).said for each in ("yes", "yes please", "yes we have no bananas")]
     assert said == ["agree", "agree", ""]
 
 
-def test_a_running_skill_takes_over_from_a_dead_one_that_was_heard_first(ovos, load):
-    dead = {"skill_id": "test.skill", "writer": "gone", "number": 99, "clears_on_stop": True}
-    ovos.bus.emit(topics.envelope(topics.DECLARE, dead))
-    skill = load(Blank, YES_NO)
-    skill.on("yes.intent", requires_context=["asked"])
-    skill.set_context("asked", message=here(ovos))
-    assert ovos.say("yes").said == "yes"
-
-
-def test_requests_that_one_answer_covers_get_one_answer(ovos, skill, monkeypatch):
-    requests = []
-    ovos.bus.on(topics.REDECLARE, requests.append)
-
-    def declare():
-        for name in "yes", "no", "yes":
-            skill.on(f"{name}.intent", requires_context=["asked"])
-
-    def deliver():
-        for message in after_gaps:
-            ovos.bus.emit(message)
-
-    after_gaps = held_back(monkeypatch, skill, declare)[1::2]
-    assert len(held_back(monkeypatch, skill, deliver)) == 1
-    assert len(requests) == 2
+def test_vocabulary_crosses_the_bus_only_when_it_has_changed(ovos, load):
+    answers = overheard(ovos, topics.DECLARATION)
+    skill = load(Blank, {**YES_NO, "town.entity": "Faro"})
+    skill.on("yes.intent", slots=[Slot("town")])
+    ovos.get_ready()
+    skill.register_vocabulary("crimson", "colour")
+    skill.disable_intent("yes.intent")
+    ovos.get_ready()
+    sent = [json.dumps(each.data) for each in answers]
+    assert [sum(word in each for each in sent) for word in ("Faro", "crimson")] == [1, 1]
 
 
 def test_an_intent_added_while_all_are_being_declared_is_kept(ovos, skill, monkeypatch):
+    registry = skill._context_runtime.registry
+
     def enabled_until_now():
         monkeypatch.undo()
-        enabled = skill._registry._enabled()
+        enabled = registry._enabled()
         skill.on("yes.intent", requires_context=["asked"])
         return enabled
 
-    monkeypatch.setattr(skill._registry, "_enabled", enabled_until_now)
-    skill._registry.declare_all()
+    monkeypatch.setattr(registry, "_enabled", enabled_until_now)
+    skill._context_runtime.announce()
+    ovos.get_ready()
     assert ovos.say("yes").said == "yes"
 
 
@@ -162,7 +165,15 @@ class InterruptedLock:
 )
 def test_a_skill_that_declares_all_again_in_mid_match_loses_no_turn(ovos, example, talk, ending):
     skill = ovos.load(EXAMPLES / example)
-    ovos.plugin.catalog.lock = InterruptedLock(skill._registry.declare_all)
+    ovos.get_ready()
+
+    def declare_anew():
+        known = ovos.plugin.declarations.skills[skill.skill_id]
+        known.intents, known.parts = {}, {}
+        skill._context_runtime.announce()
+        ovos.plugin.catch_up()
+
+    ovos.plugin.catalog.lock = InterruptedLock(declare_anew)
     assert [ovos.say(each).said for each in talk][-1].startswith(ending)
 
 
@@ -170,14 +181,32 @@ def test_near_misses_are_learnt_again_only_when_the_lines_change(ovos, load, tmp
     skill = load(Blank, {"again.intent": "read the next chapter\nread me another chapter"})
     skill.on("again.intent", requires_context=["reading"])
     skill.set_context("reading", message=here(ovos))
-    ovos.plugin.catalog.near.wait()
+    learn_near_misses(ovos)
     ovos.plugin.catalog.near.close()
-    skill._registry.declare_all()
+    skill._context_runtime.announce()
     assert ovos.say("read me the next chapter").said == "again"
     skill.default_shutdown()
     skill = load(Blank, {"again.intent": "read the news\nopen me the next chapter list"})
     skill.on("again.intent", requires_context=["reading"])
     assert ovos.say("read me the next chapter").said == ""
+
+
+def test_a_near_miss_model_and_its_folder_go_with_the_last_intent_that_has_them(ovos, load):
+    cache = Path(os.environ["XDG_CACHE_HOME"], "mycroft/context_near_misses")
+    (orphan := cache / "of an uninstalled skill").mkdir(parents=True)
+    os.utime(orphan, (0, 0))
+    skills = [load(Blank, {"again.intent": "read the next chapter"}, name) for name in "ab"]
+    for skill in skills:
+        skill.on("again.intent", requires_context=["reading"])
+    learn_near_misses(ovos)
+    (network,) = (weakref.ref(each.network) for each in ovos.plugin.catalog.near._models.values())
+    left = []
+    for skill in skills:
+        skill.default_shutdown()
+        learn_near_misses(ovos)
+        gc.collect()
+        left.append((len(list(cache.iterdir())), network() is not None))
+    assert left == [(1, True), (0, False)]
 
 
 def test_a_skill_that_is_collected_while_the_tap_is_made_deadlocks_nothing():

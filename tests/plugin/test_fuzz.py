@@ -15,7 +15,7 @@ FIELDS = """about alias_of answer clears_on_stop conditions context enabled enti
 entry expires_at frame_stack from id intent_context intent_name intents key lang meta name names
 number owner patterns phrases plugin regex required requires requires_context samples seconds
 session session_id skill_id slots target templates turns_remaining type utterance utterances value
-values withdrawn word writer holder succeeds"""
+values word writer sent_at is_new skills vocabulary session_data"""
 WORDS = ["", "x", "x:y", "x:", "x:_form.y", "en-US", "context", "recall", "(", "{a}", "\ud800"]
 atoms = st.sampled_from([*WORDS, None, True, 0, -1, 7, 1e308, float("nan"), 10**30])
 names = st.sampled_from(FIELDS.split() + WORDS)

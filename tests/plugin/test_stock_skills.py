@@ -7,8 +7,16 @@ from ovos_bus_client.session import SessionManager
 from ovos_skill_naptime import NapTimeSkill
 from ovos_workshop.intents import IntentBuilder
 
-from ovos_context_plugin.ovos.stack import HAS_SPEC
-from tests.support import TEA_ENDINGS, YES_NO, Blank, StockBlank, StockTea, alpha_only, here
+from tests.support import (
+    HAS_SPEC,
+    TEA_ENDINGS,
+    YES_NO,
+    Blank,
+    StockBlank,
+    StockTea,
+    alpha_only,
+    here,
+)
 
 FILES = {**YES_NO, "go.voc": "go"}
 GO = IntentBuilder("go").require("go")
@@ -125,10 +133,7 @@ def test_a_malformed_entry_is_dropped_with_one_log_line(ovos, gated, warnings):
 
 
 @alpha_only
-def test_an_entry_that_makes_core_raise_breaks_only_its_own_turn(ovos, gated):
+def test_an_entry_that_would_make_core_raise_costs_no_turn(ovos, gated):
     gated.set_context("asked", message=here(ovos))
     session = session_with(ovos, {"bad": {"value": "x", "turns_remaining": "two"}})
-    utterance = ovos.message("recognizer_loop:utterance", {"utterances": ["yes"], "lang": "en-US"})
-    good, utterance.context["session"] = utterance.context["session"], session
-    ovos.bus.emit(utterance)
-    assert ovos.say("yes", session=good).said == "yes"
+    assert [ovos.say("yes", session=session).said, ovos.say("yes").said] == ["yes", "yes"]

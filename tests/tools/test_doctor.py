@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from ovos_context_plugin.ovos.stack import HAS_SPEC
 from tests.bus.rig import Rig
 from tests.ports import reserved_port
+from tests.support import HAS_SPEC
 from tests.tools.device import HIGH, LOW, MEDIUM, Device, config
 
 ENABLED = ["converse", HIGH, "adapt_high", MEDIUM, LOW, "fallback_low"]
@@ -114,6 +114,11 @@ def test_no_padatious_is_only_advice(doctor, after_running):
 def test_an_ovos_utils_with_another_message_class(doctor, after_running):
     mismatched = after_running("import ovos_utils.events as e; e.Message = type('Other', (), {})")
     assert "wrong names" in doctor(faults=1, **mismatched)
+
+
+def test_an_ovos_that_lacks_a_hook(doctor, after_running):
+    newer = after_running("import ovos_bus_client.message as m; del m.decrypt_from_dict")
+    assert "lacks decrypt_from_dict in ovos_bus_client.message" in doctor(faults=1, **newer)
 
 
 def test_an_ovos_utils_that_is_too_old(doctor, after_running, tmp_path):

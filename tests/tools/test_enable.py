@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ovos_utils.json_helper import uncomment_json
 
-from ovos_context_plugin.ovos.stack import HAS_SPEC
 from ovos_context_plugin.tools.harness.assistant import PIPELINE
 from ovos_context_plugin.tools.install import edits, files
+from tests.support import HAS_SPEC
 from tests.tools.device import HIGH, LOW, MEDIUM, Device, config
 
 COMMENTED = """\

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ...context.changes import Change
 from ...context.gates import Gates
+from ...context.writes import Change
 from . import calls
 from .code import COMPUTED, Code
 from .outline import FOLDERS, Locales, Mention, Outline

@@ -18,11 +18,14 @@ from ovos_config import Configuration
 from ovos_core.intent_services.service import IntentService
 from ovos_plugin_manager.pipeline import OVOSPipelineFactory
 from ovos_utils.fakebus import FakeBus
+from ovos_workshop.skills import OVOSSkill
 
 from ... import PLUGIN_ID
 from ...context.entry import Entry
 from ...matching.intent import plain_name
-from ...ovos import stack, topics
+from ...ovos import topics
+from ...ovos.sessions import DEFAULT_SESSION
+from ...ovos.sessions import session_id as session_of
 from ...ovos.settings import Settings
 from ...plugin.pipeline import ContextPipeline
 from .report import Outcome
@@ -65,8 +68,8 @@ class Assistant:
     ) -> None:
         """`intent_cache` is where stock Padatious keeps what it has learnt."""
         self.lang = lang
-        self.session_id = stack.DEFAULT_SESSION
-        self.skills: dict[str, Any] = {}
+        self.session_id = DEFAULT_SESSION
+        self.skills: dict[str, OVOSSkill] = {}
         self.sessions: dict[str, dict[str, Any]] = {}
         """The named sessions as their clients last saw them."""
         self._pipeline = list(pipeline)
@@ -79,8 +82,8 @@ class Assistant:
         self._langs = [lang, *secondary_langs]
         self._settings = settings or {}
         self._padatious = {"intent_cache": str(intent_cache)} if intent_cache else {}
-        self._loaded: dict[str, tuple[Any, dict[str, Any]]] = {}
-        self._clock, self._waited = time.time, 0.0
+        self._loaded: dict[str, tuple[type[OVOSSkill], dict[str, Any]]] = {}
+        self._clocks, self._waited = (time.time, time.monotonic), 0.0
         self._start()
 
     def _start(self) -> None:
@@ -100,10 +103,11 @@ class Assistant:
         self.bus = FakeBus()
         self.bus.on("message", self._hear)
         # By topic, which comes after the plugin has heard it and put a form's question again.
-        self.bus.on(stack.HANDLED, self._on_handled)
+        self.bus.on(topics.HANDLED, self._on_handled)
         self.start_core()
 
     def start_core(self) -> None:
+        """Start the intent service, with just the plugins that the pipeline names."""
         # Other installed pipeline plugins call out to the network, so only these are loaded.
         self.service = IntentService(self.bus, preload_pipelines=False)
         for stage in self._pipeline:
@@ -115,10 +119,13 @@ class Assistant:
 
     @property
     def plugin(self) -> ContextPipeline:
+        """This package's plugin, as core has loaded it."""
         plugin: ContextPipeline = self.service.pipeline_plugins[PLUGIN_ID]
         return plugin
 
-    def load(self, skill: Any, skill_id: str | None = None, **arguments: Any) -> Any:
+    def load(
+        self, skill: type[OVOSSkill] | Path | str, skill_id: str | None = None, **arguments: Any
+    ) -> OVOSSkill:
         """Start a skill, given its class or its folder."""
         if isinstance(skill, str | Path):
             folder = SkillFolder.at(Path(skill))
@@ -132,7 +139,7 @@ class Assistant:
     @property
     def entries(self) -> dict[str, Entry]:
         """What the next turn of the current session would find."""
-        with self.plugin.tracker.editing(self.session_id) as conversation:
+        with self.plugin.conversations.editing(self.session_id) as conversation:
             return conversation.store.live(time.time())
 
     @property
@@ -143,18 +150,20 @@ class Assistant:
         }
 
     def wait(self, seconds: float) -> None:
-        """Move ``time.time()`` on at once, until the assistant is closed."""
+        """Move ``time.time()`` and ``time.monotonic()`` on, until the assistant is closed."""
         self._waited += seconds
-        time.time = lambda: self._clock() + self._waited
+        wall, steady = self._clocks
+        time.time = lambda: wall() + self._waited
+        time.monotonic = lambda: steady() + self._waited
 
     def use_language(self, lang: str) -> None:
         """OVOS loads languages only at start, so a new one restarts all but the conversations."""
         if lang not in self._langs:
-            conversations = self.plugin.tracker.conversations
+            conversations = self.plugin.conversations
             self._stop()
             self._langs.append(lang)
             self._start()
-            self.plugin.tracker.conversations = conversations
+            self.plugin.conversations.take_over(conversations)
             for skill_id, (skill, arguments) in self._loaded.items():
                 self.load(skill, skill_id, **arguments)
         self.lang = lang
@@ -169,7 +178,7 @@ class Assistant:
         message = self.message("recognizer_loop:utterance", data, session_id)
         message.context |= context
         # On a thread, because get_response blocks until the next utterance.
-        self._room = stack.session_id(message)
+        self._room = session_of(message)
         threads = self._threads.setdefault(self._room, [])
         threads.append(Thread(target=self.bus.emit, args=[message], daemon=True))
         threads[-1].start()
@@ -181,7 +190,7 @@ class Assistant:
     ) -> Message:
         """A message as the client of that session would send it."""
         session_id = session_id or self.session_id
-        if session_id == stack.DEFAULT_SESSION:
+        if session_id == DEFAULT_SESSION:
             session = SessionManager.default_session.serialize()
         else:
             session = self.sessions.get(session_id) or Session(session_id).serialize()
@@ -189,9 +198,10 @@ class Assistant:
         return Message(topic, data or {}, context)
 
     def close(self) -> None:
+        """Shut everything down, and put the configuration and the clocks back."""
         self._stop()
         if self._waited:
-            time.time = self._clock
+            time.time, time.monotonic = self._clocks
 
     def _stop(self) -> None:
         self._train_at_once(False)
@@ -211,7 +221,9 @@ class Assistant:
         self.close()
 
     def get_ready(self) -> None:
-        """Wait for the stock engines to learn the skills loaded so far."""
+        """Wait for the plugin and the stock engines to learn the skills loaded so far."""
+        if PLUGIN_ID in self.service.pipeline_plugins:
+            self.plugin.catch_up()
         if not self._is_trained and any("padatious" in stage for stage in self._pipeline):
             self._train_at_once(True)
             self.bus.wait_for_response(
@@ -248,7 +260,7 @@ class Assistant:
         room = (context.get("session") or {}).get("session_id", self._room)
         if room != self._room and topic != topics.TRACE:
             return
-        if topic in stack.SPEAK:
+        if topic in topics.SPEAK:
             turn.speech.append(data["utterance"])
             turn.dialogs += filter(None, [data.get("meta", {}).get("dialog")])
         elif topic.partition(":")[0] in self.skills and ":" in topic and "utterance" in data:
@@ -259,13 +271,13 @@ class Assistant:
             turn.errors.append(_raised() or str(data.get("exception")))
         elif topic.endswith((".converse.get_response", ".get_response.disable")):
             self._is_answering = topic.endswith("get_response")
-        is_reprompt = self._is_answering and topic in stack.SPEAK and data.get("expect_response")
+        is_reprompt = self._is_answering and topic in topics.SPEAK and data.get("expect_response")
         is_asking = is_reprompt or topic.endswith(".get_response.waiting")
         # The older stack sends no "handled" after a skill's stop.
         is_stopped = topic.endswith(".stop.response")
-        if is_asking or is_stopped or topic == stack.HANDLED:
+        if is_asking or is_stopped or topic == topics.HANDLED:
             session = context.get("session", {})
-            self.sessions[session.get("session_id", stack.DEFAULT_SESSION)] = session
+            self.sessions[session.get("session_id", DEFAULT_SESSION)] = session
         if is_asking or is_stopped:
             (self._is_asking if is_asking else self._is_handled).set()
 

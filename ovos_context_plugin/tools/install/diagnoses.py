@@ -17,36 +17,54 @@ _ENABLE = "Run `ovos-context enable`, then restart OVOS."
 
 
 class Level(Enum):
+    """Only a fault makes ``doctor`` fail."""
+
     OK = "ok"
     ADVICE = "advice"
     FAULT = "fault"
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
+    """What one check found, and what to do about it."""
+
     level: Level
     text: str
     fix: str = ""
 
 
-def diagnose() -> Iterator[Finding]:
+def diagnose() -> Iterator[Diagnosis]:
+    """Run each check, the slow ones last."""
     # Without all its files the pipeline in force is not the one that the owner means.
     yield from unreadable_files() or [_check_pipeline()]
     yield _check_installed()
     yield _check_padatious()
     try:
         yield _check_utils_version() or _check_slot_names()
+        yield from _check_hooks()
         yield from _check_settings()
         yield _check_core()
     except Exception as error:  # Mismatched packages and ill-typed settings fail in any way.
         yield _unloadable(error)
 
 
-def unreadable_files() -> list[Finding]:
+def unreadable_files() -> list[Diagnosis]:
+    """The configuration files that OVOS would pass over."""
     return list(filter(None, map(_check_file, layers.json_files())))
 
 
-def _check_settings() -> Iterator[Finding]:
+def _check_hooks() -> Iterator[Diagnosis]:
+    from ...ovos.stack import missing_hooks  # noqa: PLC0415 - needs a bus client that loads
+
+    for hook in missing_hooks():
+        yield Diagnosis(
+            Level.FAULT,
+            f"This OVOS lacks {hook}, so the plugin stays out of the pipeline.",
+            "Update ovos-context-plugin, or go back to the OVOS that you had.",
+        )
+
+
+def _check_settings() -> Iterator[Diagnosis]:
     from ...ovos.settings import Settings  # noqa: PLC0415 - this needs a sound configuration
 
     settings = Settings()
@@ -56,106 +74,106 @@ def _check_settings() -> Iterator[Finding]:
     except RuntimeError as error:
         faults.append(str(error))
     for fault in faults:
-        yield Finding(Level.FAULT, f"In mycroft.conf, {fault}.", "Correct it, then restart OVOS.")
+        yield Diagnosis(Level.FAULT, f"In mycroft.conf, {fault}.", "Correct it, then restart OVOS.")
 
 
-def _check_file(path: Path) -> Finding | None:
+def _check_file(path: Path) -> Diagnosis | None:
     try:
         with files.naming(path):
             text = files.read(path) or ""
             edits.pipeline_in(edits.settings_in(text))
     except (OSError, ValueError) as error:
-        return Finding(Level.FAULT, f"{error}.", "Correct the file, then restart OVOS.")
+        return Diagnosis(Level.FAULT, f"{error}.", "Correct the file, then restart OVOS.")
     if text.startswith(edits.BOM):
         fault = f"OVOS ignores {path}, because it starts with a byte order mark."
         by_hand = "Save it as UTF-8 without one, then restart OVOS."
-        return Finding(Level.FAULT, fault, _ENABLE if path == layers.USER_FILE else by_hand)
+        return Diagnosis(Level.FAULT, fault, _ENABLE if path == layers.USER_FILE else by_hand)
     return None
 
 
-def _check_pipeline() -> Finding:
+def _check_pipeline() -> Diagnosis:
     pipeline = layers.pipeline_in_force()
     faults = misplacements(pipeline)
     if not faults:
-        return Finding(Level.OK, "The three stages are in the pipeline, in the right order.")
+        return Diagnosis(Level.OK, "The three stages are in the pipeline, in the right order.")
     fix = _ENABLE
     if obstacle := layers.obstacle():
         fix = f"{obstacle} `ovos-context enable` prints the pipeline to put there."
     if not any(map(is_ours, pipeline)):
-        return Finding(Level.FAULT, "The plugin is not enabled in intents.pipeline.", fix)
-    return Finding(Level.FAULT, "\n".join(["The pipeline is in the wrong order.", *faults]), fix)
+        return Diagnosis(Level.FAULT, "The plugin is not enabled in intents.pipeline.", fix)
+    return Diagnosis(Level.FAULT, "\n".join(["The pipeline is in the wrong order.", *faults]), fix)
 
 
-def _check_installed() -> Finding:
+def _check_installed() -> Diagnosis:
     fix = "Install ovos-context-plugin with the pip of the environment that ovos-core runs in."
     if not entry_points(group="opm.pipeline", name=PLUGIN_ID):
-        return Finding(Level.FAULT, f"OVOS cannot find {PLUGIN_ID}.", fix)
+        return Diagnosis(Level.FAULT, f"OVOS cannot find {PLUGIN_ID}.", fix)
     if not find_spec("ovos_core"):
-        return Finding(Level.ADVICE, "This Python environment has no ovos-core.", fix)
-    return Finding(Level.OK, "The plugin is installed beside ovos-core.")
+        return Diagnosis(Level.ADVICE, "This Python environment has no ovos-core.", fix)
+    return Diagnosis(Level.OK, "The plugin is installed beside ovos-core.")
 
 
-def _check_padatious() -> Finding:
+def _check_padatious() -> Diagnosis:
     if find_spec("ovos_padatious"):
-        return Finding(Level.OK, "Padatious is installed.")
-    return Finding(
+        return Diagnosis(Level.OK, "Padatious is installed.")
+    return Diagnosis(
         Level.ADVICE,
         "Padatious is not installed, so near misses of gated templates do not match.",
         "Run `pip install ovos-padatious`. On the stable stack it needs swig and libfann-dev.",
     )
 
 
-def _check_utils_version() -> Finding | None:
+def _check_utils_version() -> Diagnosis | None:
     installed = version("ovos-utils")
     for package in (*distributions(name="ovos-core"), *distributions(name="ovos-workshop")):
         for need in map(Requirement, package.requires or ()):
             is_utils = need.name.replace("_", "-") == "ovos-utils" and not need.marker
             if is_utils and not need.specifier.contains(installed, prereleases=True):
                 fault = f"{package.name} {package.version} needs {need}, but has {installed}."
-                return Finding(
+                return Diagnosis(
                     Level.FAULT, fault, f'Run `pip install "{need}"`, then restart OVOS.'
                 )
     return None
 
 
-def _check_slot_names() -> Finding:
+def _check_slot_names() -> Diagnosis:
     """A newer ovos-utils does not know an older bus client's messages, and leaves them as is."""
     from ovos_bus_client import Message  # noqa: PLC0415 - this import is part of the check
     from ovos_utils.events import unmunge_message  # noqa: PLC0415
 
     utils, client = (f"{name} {version(name)}" for name in ("ovos-utils", "ovos-bus-client"))
     if "Slot" in unmunge_message(Message("intent", {"skillSlot": ""}), "skill").data:
-        return Finding(Level.OK, f"{utils} fits {client}.")
-    return Finding(
+        return Diagnosis(Level.OK, f"{utils} fits {client}.")
+    return Diagnosis(
         Level.FAULT,
         f"{utils} does not fit {client}: Adapt slots reach skills under the wrong names.",
         'Run `pip install "ovos-utils<0.9"`, then restart OVOS.',
     )
 
 
-def _unloadable(error: Exception) -> Finding:
-    return Finding(
+def _unloadable(error: Exception) -> Diagnosis:
+    return Diagnosis(
         Level.FAULT,
         f"OVOS's bus client cannot start: {error}",
         'Correct "websocket" or "intents" in mycroft.conf. If they are right, run `pip check`.',
     )
 
 
-def _check_core() -> Finding:
+def _check_core() -> Diagnosis:
     from .ping import ping  # noqa: PLC0415 - needs a bus client that loads
 
     try:
         hello = ping()
     except ConnectionError as error:
         fix = 'Start OVOS, or correct "websocket" in mycroft.conf.'
-        return Finding(Level.FAULT, str(error), fix)
+        return Diagnosis(Level.FAULT, str(error), fix)
     if hello is None:
-        return Finding(
+        return Diagnosis(
             Level.FAULT,
             "The bus is up, but no running ovos-core has loaded the plugin.",
             f"Start or restart ovos-core. If that does not help, search its log for {PLUGIN_ID}.",
         )
     if not hello.get("enabled"):
         fault = "The running ovos-core started without the plugin's stages."
-        return Finding(Level.FAULT, fault, "Restart OVOS once the plugin is enabled.")
-    return Finding(Level.OK, "The running ovos-core has loaded the plugin.")
+        return Diagnosis(Level.FAULT, fault, "Restart OVOS once the plugin is enabled.")
+    return Diagnosis(Level.OK, "The running ovos-core has loaded the plugin.")

@@ -41,5 +41,6 @@ def hello_on(bus: Any) -> dict[str, Any] | None:
 
 
 def ping() -> dict[str, Any] | None:
+    """The same, on a connection of its own."""
     with connected() as bus:
         return hello_on(bus)

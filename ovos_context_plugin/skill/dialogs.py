@@ -2,42 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
-from ovos_bus_client.message import Message
 from ovos_utils.dialog import MustacheDialogRenderer
 
-from ..memory.references import REFERENCE, STORES, Scope, render
-from ..ovos import stack
-from ..reading.slots import as_json
-from .attributes import AttributeMethods
-from .binding import current_message
-from .faults import blaming
+from ..memory.references import REFERENCE, Scope, render
+from .decorators import blaming
 
 _MARK = re.compile("\ue000([0-9a-f]*)\ue001")
-
-
-class SpeechMethods(AttributeMethods):
-    @property
-    def dialog_renderer(self) -> Any:
-        stock = super().dialog_renderer
-        return stock and Dialogs(stock, self._dialog_scope)
-
-    def speak(self, utterance: str, *args: Any, meta: Any = None, **kwargs: Any) -> Any:
-        # speak_dialog sends its data along, and a slot's date is not JSON.
-        if meta and isinstance(meta.get("data"), dict):
-            meta = {**meta, "data": {name: as_json(each) for name, each in meta["data"].items()}}
-        return super().speak(utterance, *args, **kwargs, **({"meta": meta} if meta else {}))
-
-    def _dialog_scope(self, data: Mapping[str, Any]) -> Scope:
-        """Looks for the conversation only on need: a plain placeholder works on any thread."""
-
-        def look_up(store: str, name: str) -> Any:
-            return self._stores(None).scope(self.lang).stores[store](name)
-
-        now = stack.local_now(current_message() or Message("speak"))
-        return Scope({store: partial(look_up, store) for store in STORES}, self.lang, now, data)
 
 
 class Dialogs:
@@ -51,6 +23,7 @@ class Dialogs:
         self._scope = scope
 
     def render(self, template_name: str, context: Any = None, index: int | None = None) -> str:
+        """One line of that ``.dialog`` file. `context` holds its own placeholders."""
         lines = [line.lstrip("\ufeff") for line in self._stock.templates.get(template_name, ())]
         chooser = MustacheDialogRenderer()
         chooser.recent_phrases = self._stock.recent_phrases

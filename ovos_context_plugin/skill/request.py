@@ -17,22 +17,27 @@ from ..forms.state import FORM, LAST, decode, decode_reply, encode, state_key
 from ..matching.catalog import Catalog
 from ..matching.intent import Intent, plain_name
 from ..memory.conditions import intent_store
-from ..ovos import stack, topics
-from ..plugin.tracing import with_sources
+from ..ovos import topics
+from ..ovos.sessions import local_now
+from ..plugin.tracing import clip
 from ..reading.reply import Reply
 from .arrival import Arrival, Filled
-from .binding import serving
-from .decorators import IntentRules
+from .decorators import Handler, IntentRules
 from .prompts import Prompts
-from .remembering import memorise, recall
+from .room import Room, run_for
 
 _LONGEST_IDLE_FORM = 120.0
 """Seconds, for an owner whose ``context.timeout`` is endless."""
 
 
 def served(
-    skill: Any, catalog: Catalog, topic: str, rules: IntentRules, handler: Callable[..., Any]
+    catalog: Catalog,
+    topic: str,
+    rules: IntentRules,
+    handler: Handler,
+    room_of: Callable[[Message], Room],
 ) -> Callable[[Message], None]:
+    """What hears the intent's topic. It calls `handler` once the request is complete."""
     takes_message = bool(signature(handler).parameters)
 
     def serve(message: Message) -> None:
@@ -42,26 +47,24 @@ def served(
         # Another skill may send the topic itself, with data and no words.
         is_spoken = isinstance(message.data.get("utterance"), str)
         is_plain = not (intent.has_form or intent.follows_up or (intent.slot_names and is_spoken))
-        ready = message if is_plain else _Turn(skill, catalog, intent, rules, message).take(note)
+        ready = (
+            message if is_plain else _Request(room_of(message), catalog, intent, rules).take(note)
+        )
         if ready:
-            serving(ready, handler, *([ready] if takes_message else []))
+            run_for(ready, handler, *([ready] if takes_message else []))
 
     serve.__name__ = get_handler_name(handler)
     return serve
 
 
-class _Turn:
-    def __init__(
-        self, skill: Any, catalog: Catalog, intent: Intent, rules: IntentRules, message: Message
-    ) -> None:
-        self._skill, self._catalog, self._intent, self._message = skill, catalog, intent, message
+class _Request:
+    def __init__(self, room: Room, catalog: Catalog, intent: Intent, rules: IntentRules) -> None:
+        self._room, self._intent, self._message = room, intent, room.message
         self._slots = {slot.name: slot for slot in rules.slots or ()}
-        self._lang, self._now = skill.lang, stack.local_now(message)
-        self._arrival = Arrival(
-            catalog, intent, self._lang, self._now, lambda names: skill._read(message, names)
-        )
+        self._lang, now = room.lang, local_now(room.message)
+        self._arrival = Arrival(catalog, intent, room, self._lang, now)
         self._rules = Rules(self._arrival.slots.specs, intent.needs_confirming, self._validate)
-        self._prompts = Prompts(skill, rules, self._arrival.slots, self._now)
+        self._prompts = Prompts(room.skill, rules, self._arrival.slots, now)
         self._sources: dict[str, str] = {}
 
     def take(self, note: dict[str, Any] | None) -> Message | None:
@@ -83,7 +86,7 @@ class _Turn:
             return None
         if self._intent.follows_up:
             self._store(LAST, form)
-        memorise(self._skill, self._slots, form, self._message)
+        self._arrival.memorise(self._slots, form)
         # A copy, since the bus may still serialise the original, and a date is not JSON.
         ready = copy(self._message) if self._intent.has_form else self._message
         others = {k: v for k, v in ready.data.items() if k not in self._intent.slot_names}
@@ -99,7 +102,7 @@ class _Turn:
         if earlier is None or note is None:
             filled = self._arrival.fill(data, note and note["sources"])
             unfilled = [self._slots[name] for name in filled.still_open if name in self._slots]
-            remembered = recall(self._skill, unfilled, self._arrival.slots, self._message)
+            remembered = self._arrival.recall(unfilled)
             self._sources = filled.sources | {name: f"user.{name}" for name in remembered}
             # Only a form can ask about a doubt.
             doubts = {k: v for k, v in filled.reply.doubts.items() if k in self._slots}
@@ -108,7 +111,7 @@ class _Turn:
         reply = decode_reply(note["reply"])
         if FORM in note["resumes"]:
             filled = Filled(dict(reply.values))
-            self._arrival.remember(list(reply.pointed), filled)
+            self._arrival.take_from_context(list(reply.pointed), filled)
             reply, self._sources = replace(reply, values=filled.values), filled.sources
         else:
             earlier = Form(earlier.values, earlier.confirmed)
@@ -125,25 +128,25 @@ class _Turn:
         """The plugin judged the request as first said. Slots and context may have changed since."""
         excludes = self._intent.gates.excludes if before.step else ()
         if excludes:
-            context = self._skill._read(self._message, [name_of(gate.key) for gate in excludes])
+            context = self._room.context(*(name_of(gate.key) for gate in excludes))
             if any(gate.holds(context) for gate in excludes):
                 return False
         if self._intent.conditions is None:
             return True
-        scope = self._skill._stores(self._message).scope(self._lang)
+        scope = self._room.stores.scope(self._lang)
         scope = replace(scope, stores={**scope.stores, "_intent": intent_store(form.values, 1.0)})
         return not self._intent.conditions.for_finished_form.why_unmet(scope)
 
     def _report(self, form: Form) -> None:
-        if self._skill._link.is_watched:
-            slots = with_sources(form.values, self._sources)
-            data = {"session_id": stack.session_id(self._message), "slots": slots}
-            self._skill._link.send(topics.SLOTS, data)
+        if self._room.link.is_watched:
+            slots = {k: (clip(v), self._sources.get(k, "said")) for k, v in form.values.items()}
+            report = topics.envelope(topics.SLOTS, {"slots": slots}, self._room.session_id)
+            self._room.skill.bus.emit(report)
 
     def _validate(self, name: str, value: Any) -> Any:
-        return self._slots[name].checked(self._skill, value) if name in self._slots else value
+        return self._slots[name].checked(self._room.skill, value) if name in self._slots else value
 
     def _store(self, kind: str, form: Form | None) -> None:
-        ends = time.time() + (self._skill._lifetime or _LONGEST_IDLE_FORM)
-        entry = form and Entry.checked(encode(form), ends)
-        self._skill._write(self._message, state_key(kind, self._intent.name), entry)
+        ends = time.time() + (self._room.settings.lifetime or _LONGEST_IDLE_FORM)
+        entry = Entry.checked(encode(form), ends) if form else None
+        self._room.write(state_key(kind, self._intent.name), entry)

@@ -1,0 +1,108 @@
+"""What a message says of its conversation: which one, whose, where, and with what context."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from ovos_bus_client.message import Message
+from ovos_config import Configuration
+from ovos_utils.log import LOG
+
+from .. import PLUGIN_ID
+from ..context.copies import as_shown
+from ..context.entry import Entry, expiry
+from ..context.keys import check_key, legacy_key
+from ..memory.storage.base import Owner
+
+DEFAULT_SESSION = "default"
+CONTEXT_FIELDS = ("context", "intent_context")
+"""Where a serialised session keeps context: as legacy frames, and as entries."""
+
+
+def carrier(message: Message) -> dict[str, Any]:
+    """The session as it travels in `message`. Building a ``Session`` costs far more."""
+    session = message.context.get("session")
+    return session if isinstance(session, dict) else {}
+
+
+def session_id(message: Message) -> str:
+    """The name of the conversation that `message` belongs to."""
+    name = carrier(message).get("session_id")
+    return name if isinstance(name, str) and name else DEFAULT_SESSION
+
+
+def without_context(message: Message) -> dict[str, Any]:
+    """A copy of the message's session with no context in it."""
+    return {name: part for name, part in carrier(message).items() if name not in CONTEXT_FIELDS}
+
+
+def owner_of(message: Message, is_trusted: bool) -> Owner:
+    """Whose memory a message may use. Any client can claim any user, so that needs trust."""
+    if not is_trusted:
+        return Owner(session_id(message))
+    user, tenant = message.context.get("user_id"), message.context.get("tenant_id")
+    if not all(each is None or type(each) in (str, int) for each in (user, tenant)):
+        raise ValueError("user_id and tenant_id must each be text or a whole number")
+    household = "" if tenant is None else str(tenant)
+    if user in (None, ""):
+        return Owner(session_id(message), "session", household)
+    return Owner(str(user), "user", household)
+
+
+def local_now(message: Message) -> datetime:
+    """The time where the conversation is held, if its session says; or else on this machine."""
+    try:
+        place = carrier(message).get("location") or Configuration()["location"]
+        zone = ZoneInfo(place.get("tz") or place["timezone"]["code"])
+    except (AttributeError, LookupError, OSError, TypeError, ValueError):
+        zone = None
+    return datetime.fromtimestamp(time.time(), zone)
+
+
+def has_our_stages(pipeline: Sequence[object] | None = None) -> bool:
+    """Whether a session's pipeline runs this plugin. With none, the configured one counts."""
+    if not pipeline or not isinstance(pipeline, list):
+        pipeline = Configuration().get("intents", {}).get("pipeline") or ()
+    return any(str(stage).startswith(PLUGIN_ID) for stage in pipeline)
+
+
+def view_of(session: Mapping[str, Any], *, report: bool = False) -> dict[str, Entry | None]:
+    """The entries in a serialised session, oldest first, without legacy twins or malformed ones."""
+    view: dict[str, Entry | None] = {}
+    wires, faults = session.get("intent_context"), []
+    is_legacy = wires is None
+    if not (session.get("context") if is_legacy else wires):
+        return view
+    if is_legacy:
+        pairs: Any = _frames(session["context"])
+    else:
+        pairs = wires.items() if isinstance(wires, dict) else [("intent_context", [])]
+    for key, wire in pairs:
+        try:
+            view[check_key(key)] = None if wire is None else _entry(key, wire, is_legacy)
+        except (TypeError, ValueError) as error:
+            faults.append(f"{key!r:.80}: {error}")
+    if faults and report:
+        LOG.warning(f"Dropped malformed context ({len(faults)}): {'; '.join(faults[:3])}")
+    for key in [legacy_key(key) for key in view if ":" in key]:
+        view.pop(key, None)
+    return view
+
+
+def _entry(key: str, wire: object, is_legacy: bool) -> Entry:
+    entry = as_shown(check_key(key), Entry.from_wire(wire))
+    return replace(entry, is_legacy=True) if is_legacy else entry
+
+
+def _frames(stack: Any) -> Iterator[tuple[str, object]]:
+    try:
+        for frame, started in reversed(stack.get("frame_stack", ())):
+            ends = expiry(started, stack.get("timeout", 120))
+            for entity in frame["entities"]:
+                value, key = entity["data"][0]
+                yield key, {"value": value, "expires_at": ends}
+    except (AttributeError, LookupError, TypeError, ValueError):
+        yield "frame_stack", []

@@ -1,0 +1,54 @@
+"""The record of one turn."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+from uuid import uuid4
+
+from ..context.copies import View
+from ..context.entry import Entry
+from ..context.gates import LiveContext
+from ..matching.intent import Tier, Verdict
+from ..matching.matcher import Round
+
+_IDS = map(f"{uuid4().hex[:16]}-{{}}".format, count())
+
+
+@dataclass(eq=False, slots=True)
+class Turn:
+    """What one utterance heard, read, matched, wrote and said. `Turns.advance` fills it in."""
+
+    session_id: str
+    utterance: str = ""
+    id: str = field(default_factory=_IDS.__next__)
+    shown: View = field(default_factory=dict)
+    """The last copy of the session seen in this turn. The next one's edits are measured from it."""
+    before: dict[str, Entry] | None = None
+    """The entries that the turn found, if someone is watching and has not yet had its trace."""
+
+    context: LiveContext | None = None
+    """What the stages match against, once core has reached one."""
+    rounds: dict[tuple[str, ...], Round] = field(default_factory=dict)
+    """The matching in each language, which the three stages share."""
+    round: Round | None = None
+    """The one that made the match, or else the first."""
+    winner: Verdict | None = None
+    tier: Tier | None = None
+    explanation: dict[str, Any] = field(default_factory=dict)
+    """How the round read the utterance and what it found, if someone is watching."""
+
+    matched_by: str | None = None
+    """The pipeline plugin that took the utterance, where core says so."""
+    intent: str | None = None
+    """What core dispatched, whichever plugin matched it."""
+    slots: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """Each slot's value and where that came from, if someone is watching."""
+    running: str | None = None
+    """The skill whose handler has been called and has not returned."""
+
+    written: set[str] = field(default_factory=set)
+    """The keys that skills wrote outright. No copy of the session may overrule those."""
+    speech: list[str] = field(default_factory=list)
+    is_asking: bool = False
+    """Whether the last thing said was a question."""
+    is_over: bool = False

@@ -1,0 +1,289 @@
+"""Take each turn through its steps. `Turns.advance` is the place to start reading."""
+
+import time
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import partial
+
+from ovos_bus_client.message import Message
+from ovos_utils.log import LOG
+
+from .. import PLUGIN_ID
+from ..context.conversation import MAX_CONVERSATIONS, Conversation, Conversations
+from ..context.copies import View, differences
+from ..context.gates import LiveContext
+from ..forms.state import FORM, newest_first
+from ..matching.catalog import Catalog
+from ..matching.intent import plain_name
+from ..ovos import topics
+from ..ovos.adapter import Bus, Listeners
+from ..ovos.sessions import DEFAULT_SESSION, carrier, session_id, view_of
+from ..ovos.stack import STACK
+from . import tracing
+from .records import Records
+from .recovery import Recovery
+from .turn import Turn
+from .writes import Writes
+
+_MOST_OPEN = 8
+"""Turns in one conversation. An earlier one stays open while its handler waits or works."""
+_MOST_SPEECH = 50
+
+
+class Step(Enum):
+    """What can happen in a turn, in the usual order."""
+
+    HEARD = auto()
+    """The utterance has passed the transformers, and core has yet to look at its session."""
+    READ = auto()
+    """Core has reached the first of the plugin's stages."""
+    MATCHED = auto()
+    """Some plugin has made a match. Only the newer core says so."""
+    STOPPED = auto()
+    DISPATCHED = auto()
+    STARTED = auto()
+    FILLED = auto()
+    """A mixin skill has settled the slots. It says so only while someone is watching."""
+    SPOKE = auto()
+    RETURNED = auto()
+    ENDED = auto()
+
+
+_STEPS = {
+    "ovos.intent.matched": Step.MATCHED,
+    **dict.fromkeys(STACK.stop_topics, Step.STOPPED),
+    topics.DISPATCH: Step.DISPATCHED,
+    topics.HANDLER_START: Step.STARTED,
+    topics.SLOTS: Step.FILLED,
+    **dict.fromkeys(topics.SPEAK, Step.SPOKE),
+    topics.HANDLER_COMPLETE: Step.RETURNED,
+    topics.HANDLER_ERROR: Step.RETURNED,
+    topics.HANDLED: Step.ENDED,
+}
+
+
+class Turns:
+    """The open turns of every conversation."""
+
+    def __init__(
+        self,
+        bus: Bus,
+        catalog: Catalog,
+        conversations: Conversations,
+        records: Records,
+        recovery: Recovery,
+        writes: Writes,
+    ) -> None:
+        self.is_watched = tracing.Lease()
+        self._bus, self._catalog, self._conversations = bus, catalog, conversations
+        self._records, self._recovery, self._writes = records, recovery, writes
+        self._open: dict[str, list[Turn]] = {}
+        self.listeners: Listeners = {
+            **{topic: partial(self.advance, step) for topic, step in _STEPS.items()},
+            "ovos.session.update_default": self._on_broadcast,
+            topics.WATCH: self.is_watched.renew,
+        }
+
+    def advance(self, step: Step, message: Message, turn: Turn | None = None) -> None:
+        """Take a turn one step on. Core's thread brings the first two, and the bus the rest.
+
+        Between `READ` and `MATCHED` the stages match, with no lock held.
+        """
+        name, now, outbox = session_id(message), time.time(), list[Message]()
+        with self._conversations.editing(name) as conversation:
+            turn = turn or self._turn_of(step, message, name)
+            match step:
+                case Step.HEARD:
+                    outbox += self._trace(self.current(name), conversation)
+                    self._open_turn(turn, conversation)
+                    self._recovery.disregard_if_behind(message, conversation)
+                    self._count(turn, message, conversation, now)
+                    self._records.add_utterance(turn, message, conversation)
+                case Step.READ:
+                    self._take_edits(turn, STACK.collect(message), conversation)
+                    turn.context = LiveContext(conversation.store.in_turn(now))
+                case Step.MATCHED:
+                    self._take_edits(turn, view_of(carrier(message)), conversation)
+                    turn.matched_by = str(message.data.get("pipeline_id"))
+                    if "stop" in turn.matched_by:
+                        self._writes.stop(conversation)
+                case Step.STOPPED:
+                    self._writes.stop(conversation)
+                    outbox += self._trace(turn, conversation) if STACK.ends_turn_at_stop else ()
+                case Step.DISPATCHED:
+                    turn.intent = plain_name(message.msg_type)
+                    turn.running = message.context["skill_id"]
+                    turn.slots = tracing.dispatched_slots(turn, message, self._catalog)
+                    self._records.add_intent(turn, conversation)
+                case Step.STARTED:
+                    turn.shown = view_of(carrier(message))
+                    turn.running = turn.running or message.context.get("skill_id")
+                case Step.FILLED:
+                    turn.slots = tracing.reported_slots(message)
+                case Step.SPOKE:
+                    text = message.data["utterance"]
+                    has_mark = text.rstrip().endswith(("?", "？"))
+                    turn.is_asking = has_mark or bool(message.data.get("expect_response"))
+                    turn.speech = [*turn.speech[-_MOST_SPEECH:], text]
+                    self._records.add_speech(turn, message, conversation)
+                case Step.RETURNED if turn.running:
+                    self._take_edits(turn, view_of(carrier(message)), conversation)
+                    turn.running = None
+                    self._drop_finished(name)
+                case Step.ENDED:
+                    shown = view_of(carrier(message))
+                    if not (turn.is_over or turn.matched_by or turn.intent):
+                        self._take_edits(turn, shown, conversation)
+                    conversation.note_sent(shown, is_carried=STACK.is_carried(name))
+                    if last := self._end(turn, conversation):
+                        outbox += self._open_question(last, message, conversation)
+                        outbox += self._trace(last, conversation)
+        for each in outbox:
+            self._bus.emit(each)
+
+    def current(self, name: str) -> Turn | None:
+        """The conversation's latest turn, unless that is over."""
+        turns = self._open.get(name)
+        return turns[-1] if turns and not turns[-1].is_over else None
+
+    def send_trace(self, name: str) -> None:
+        """Trace the current turn now: one that waits in ``get_response`` has no end of its own."""
+        with self._conversations.editing(name) as conversation:
+            traces = list(self._trace(self.current(name), conversation))
+        for each in traces:
+            self._bus.emit(each)
+
+    def end_cut_turns(self, skill_id: str | None = None) -> None:
+        """End the dialogs that lost a turn when the bus, or that skill's process, went down.
+
+        A handler that was cut off may have asked its question, and not written its keys.
+        """
+        with self._conversations.lock:
+            for name, turns in list(self._open.items()):
+                cut = [each for each in turns if each.running and skill_id in (None, each.running)]
+                for turn in cut:
+                    turn.running = None
+                if cut or self.current(name):
+                    with self._conversations.editing(name) as conversation:
+                        conversation.clear(f"{skill_id}:" if skill_id else "", time.time())
+                self._drop_finished(name)
+
+    def _turn_of(self, step: Step, message: Message, name: str) -> Turn:
+        """What belongs to no open turn gets a record of its own, which is over from the start."""
+        turns, mark = self._open.get(name, []), message.context.get(topics.TURN)
+        # A handler that has waited for an answer speaks in the turn of that answer.
+        is_current = mark is None or step in (Step.SPOKE, Step.FILLED)
+        if is_current and (current := self.current(name)):
+            return current
+        for turn in reversed(turns):
+            if turn.id == str(mark):
+                return turn
+        turn = Turn(name, id=str(mark), shown=view_of(carrier(message)), is_over=True)
+        if step in (Step.DISPATCHED, Step.STARTED):
+            self._keep(name, [*turns[:-1], turn, *turns[-1:]])
+        return turn
+
+    def _open_turn(self, turn: Turn, conversation: Conversation) -> None:
+        if self.is_watched:
+            entries = conversation.store.entries.items()
+            turn.before = {key: entry for key, entry in entries if entry.turns_remaining != 0}
+        earlier = [each for each in self._open.get(turn.session_id, ()) if each.running]
+        self._keep(turn.session_id, [*earlier, turn])
+
+    def _count(self, turn: Turn, message: Message, conversation: Conversation, now: float) -> None:
+        """Take what is new in the session, charge the turn, and show core the result."""
+        is_new = not conversation.history.at
+        turn.shown = count_utterance(message, conversation, now, report=True)
+        conversation.written = turn.written
+        message.context[topics.TURN] = turn.id
+        if STACK.is_served(message):
+            in_turn = conversation.store.in_turn(now)
+            turn.shown = STACK.show(message, {k: v.add_turns(1) for k, v in in_turn.items()})
+        elif is_new and turn.session_id != DEFAULT_SESSION and carrier(message).get("pipeline"):
+            LOG.warning(
+                f"Session {turn.session_id!r:.80} has no context: in that client's "
+                f"mycroft.conf, add {PLUGIN_ID}-high, -medium and -low to intents.pipeline"
+            )
+
+    def _take_edits(self, turn: Turn, view: View, conversation: Conversation) -> None:
+        """Take up what has been done to the session since the turn last saw it."""
+        is_carried, echoes = STACK.is_carried(turn.session_id), conversation.echoes
+        edits = differences(turn.shown, view, is_whole=is_carried)
+        turn.shown = view
+        for key, entry in list(edits.items()):
+            if key in turn.written or key in (conversation.written or ()):
+                is_stale = entry is None or echoes.knows(key, entry)
+            elif is_carried or entry is None:
+                is_stale = False
+            elif turn.running:
+                # A broadcast can replace the default session under a handler.
+                held = conversation.store.entries.get(key)
+                is_held = held is not None and held.expires_at == entry.expires_at
+                is_stale = bool(entry.expires_at) and not is_held and echoes.has_sent(key, entry)
+            else:
+                is_stale = echoes.knows(key, entry)
+            if is_stale:
+                del edits[key]
+        conversation.take_edits(edits, time.time(), turn.running or "")
+
+    def _end(self, turn: Turn, conversation: Conversation) -> Turn | None:
+        """End `turn`, and return the conversation's current turn if that has ended with it."""
+        current, was_open = self.current(turn.session_id), not turn.is_over
+        turn.is_over = True
+        # The answer to get_response reaches no stage, and ends with the turn that asked.
+        if current and was_open and (current is turn or not (current.context or current.intent)):
+            current.is_over, conversation.written = True, None
+            self._recovery.note_end(turn.session_id)
+        self._drop_finished(turn.session_id)
+        return current if current and current.is_over else None
+
+    def _open_question(
+        self, turn: Turn, ending: Message, conversation: Conversation
+    ) -> Iterator[Message]:
+        """An open form's question, unless the turn has left another to answer first."""
+        entries = {} if turn.is_asking else conversation.store.live(time.time())
+        for _, name, form in newest_first(FORM, entries):
+            if intent := self._catalog.intents.get(name):
+                data = {
+                    "utterance": form.question,
+                    "expect_response": True,
+                    "meta": {"skill": intent.skill_id},
+                    "lang": carrier(ending).get("lang"),
+                }
+                turn.speech.append(form.question)
+                context = {**ending.context, "skill_id": intent.skill_id}
+                yield Message(STACK.speak_topic, data, context)
+                return
+
+    def _trace(self, turn: Turn | None, conversation: Conversation) -> Iterator[Message]:
+        if turn and turn.before is not None:
+            yield topics.envelope(topics.TRACE, tracing.trace_of(turn, conversation))
+            turn.before = None
+
+    def _keep(self, name: str, turns: list[Turn]) -> None:
+        self._open.pop(name, None)
+        if turns:
+            self._open[name] = turns[-_MOST_OPEN:]
+        if len(self._open) > MAX_CONVERSATIONS:
+            del self._open[next(iter(self._open))]
+
+    def _drop_finished(self, name: str) -> None:
+        turns = self._open.get(name, ())
+        self._keep(name, [each for each in turns if each.running or not each.is_over])
+
+    def _on_broadcast(self, message: Message) -> None:
+        """Clients take the default session from this, and may send it back much later."""
+        if view := view_of(message.data["session_data"]):
+            with self._conversations.editing(DEFAULT_SESSION) as conversation:
+                conversation.note_sent(view, is_carried=False)
+
+
+def count_utterance(
+    message: Message, conversation: Conversation, now: float, *, report: bool = False
+) -> View:
+    """Charge `conversation` for the utterance, and return the context that this came with."""
+    name, brought = session_id(message), view_of(carrier(message), report=report)
+    held = STACK.held_by_ovos(message) if name == DEFAULT_SESSION else {}
+    views = [held, brought] if held else [brought]
+    conversation.begin_turn(views, now, is_carried=STACK.is_carried(name))
+    return {**held, **brought}
