@@ -2,27 +2,41 @@
 
 from datetime import datetime
 from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
 
+from ovos_context_plugin import intent_handler
 from ovos_context_plugin.language.syntax import synonyms
 from ovos_context_plugin.language.text import Sentence
-from ovos_context_plugin.matching.catalog import Catalog
-from ovos_context_plugin.matching.declaration import intent_from
 from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Focus
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
+from ovos_context_plugin.tools.harness.assistant import Assistant
 from ovos_context_plugin.tools.harness.script import parse_script
+from tests.support import Blank, write_files
 
+from . import SCRATCH
 from .measure import medians, report, timed
 
 BOOKING = Slots([SlotSpec(kind, kind) for kind in ("number", "date", "time")], "en-US", {})
 
 
-def register(count):
-    catalog = Catalog()
-    for n in range(count):
-        lines = [f"(turn|switch) on [the] lamp{n} in {{room}}"]
-        catalog.add(intent_from({"name": f"skill:i{n}", "templates": {"en-US": lines}}))
-    catalog.sharing_words(["lamp"], "en-US", with_engines=False)
+def load_gated(count):
+    """A skill with a decorated handler, a file and a key for each intent, until it answers."""
+    files = {f"i{n}.intent": f"(turn|switch) on [the] lamp{n} in {{room}}" for n in range(count)}
+    folder = write_files(Path(mkdtemp(dir=SCRATCH)), files)
+    handlers = {
+        f"on{n}": intent_handler(name, requires_context=[f"k{n}"])(lambda self: self.speak("on"))
+        for n, name in enumerate(files)
+    }
+    skill_class = type("Lamps", (Blank,), {**handlers, "__module__": Blank.__module__})
+
+    def load():
+        assistant.load(skill_class, resources_dir=str(folder)).set_context("k7")
+        assert assistant.say("turn on lamp7 in the hall").said
+
+    with Assistant() as assistant:
+        return timed(load)
 
 
 def read_values(count):
@@ -40,8 +54,9 @@ def read_reply(count):
 
 
 def main():
+    large, small = medians([partial(load_gated, count) for count in (1000, 100)], 5)
+    report("Loading 1,000 gated intents", large, "a tenth of that", small, 12)
     for work, job, size in [
-        ("Registering 1,000 intents", register, 1000),
         ("Reading 10,000 values", read_values, 10_000),
         ("Reading a test of 1,000 lines", read_script, 1000),
         ("Reading an answer of 500 words", read_reply, 500),

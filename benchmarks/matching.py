@@ -33,20 +33,17 @@ def ours(count):
         plugin.catalog.add(intent_from(gated))
     with plugin.conversations.editing("default") as conversation:
         conversation.write("skill:asked7", Entry(), 0)
-    return all_tiers(plugin, session)
+    return until_matched(plugin, session)
 
 
-def all_tiers(plugin, session):
+def until_matched(plugin, session):
+    """The stages in order, up to the one that matches, as core calls them."""
     turns = itertools.count()
 
     def match():
         data = {"utterances": ["yes"], "turn": next(turns)}  # Adapt caches a repeated message
         message = Message("recognizer_loop:utterance", data, {"session": session})
-        found = [
-            stage(["yes"], "en-US", message)
-            for stage in (plugin.match_high, plugin.match_medium, plugin.match_low)
-        ]
-        assert found[-1].match_type == "skill:i7"
+        assert plugin.match(["yes"], "en-US", message).match_type == "skill:i7"
 
     return match
 
@@ -58,7 +55,7 @@ def with_adapt(count):
         plugin.register_intent(IntentBuilder(f"skill:i{n}").require("Yes").require(f"Q{n}").build())
     entity = {"key": "q", "match": "q", "data": [("q", "Q7")], "confidence": 1.0, "origin": ""}
     session.context.inject_context(entity)
-    return all_tiers(plugin, session.serialize())
+    return until_matched(plugin, session.serialize())
 
 
 def with_hassil(count, gate):

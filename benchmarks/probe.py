@@ -1,4 +1,4 @@
-"""Time one checkout of the plugin on request: ``probe.py`` reads a job a line, and prints a figure."""
+"""Time the plugin in a process of its own, which reads a job a line and prints a figure."""
 
 import gc
 import json
@@ -51,6 +51,7 @@ def long_list(count):
     before, skill = resident_mb(), load(assistant, files)
     for each in intents:
         skill.on(f"{each}.intent", slots=[Slot("who", "ask")])
+    assistant.get_ready()
     times = []
     for each in intents:
         dialog = each, f"I think it was {names[7]}"

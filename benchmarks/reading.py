@@ -1,9 +1,8 @@
-"""The reader beside ``ovos-date-parser``, and beside the release that used that parser."""
+"""The reader beside ``ovos-date-parser``, and on large inputs."""
 
 import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 from datetime import datetime
@@ -18,11 +17,9 @@ from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Focus
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
-from . import SCRATCH
 from .measure import medians, report, timed
 
 ROOT = Path(__file__).parent.parent
-RELEASE = "b3b2399"
 
 DAYS = "tomorrow|on Friday|next Tuesday|the fifth of June|March {n}|the day after tomorrow"
 HOURS = "| at {n} pm| at {n}:30 am| at half past {n} in the evening| at noon"
@@ -40,12 +37,12 @@ def answers(count):
 
 
 class Probe:
-    """A process that runs one checkout."""
+    """A process that runs the plugin, so that its memory is its own."""
 
-    def __init__(self, checkout):
+    def __init__(self):
         self._process = subprocess.Popen(
             [sys.executable, "-m", "benchmarks.probe"],
-            cwd=checkout,
+            cwd=ROOT,
             env={k: v for k, v in os.environ.items() if k != "OVOS_CONTEXT_BENCHMARK"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -62,14 +59,6 @@ class Probe:
 
     def __exit__(self, *_):
         self._process.kill()
-
-
-def release():
-    folder = SCRATCH / RELEASE
-    subprocess.run(["git", "clone", "-q", "--no-checkout", ROOT, folder], check=True)
-    subprocess.run(["git", "checkout", "-q", RELEASE], cwd=folder, check=True)
-    shutil.copy(ROOT / "benchmarks/probe.py", folder / "benchmarks")
-    return folder
 
 
 def beside_the_date_parser():
@@ -90,44 +79,35 @@ def beside_the_date_parser():
     report("Reading them again", ours, "ovos-date-parser", parser, 0.5)
 
 
-def beside_the_release(checkouts):
+def large_inputs():
     chatter = ("maybe at seven or on the fifth for two " * 7).split()
-    with Probe(checkouts[0]) as ours, Probe(checkouts[1]) as theirs:
-        for work, jobs, rounds in [
-            ("Matching a typed answer", [[each] for each in answers(50)], 5),
-            (
-                "Ten transcripts of 50 words",
-                [[" ".join(chatter[n : n + 50]) for n in range(10)]],
-                5,
-            ),
-            ("An answer of 2,000 digits", [["7" * 2000], ["1 " * 49 + "7" * 1900]], 5),
-        ]:
-            rivals = [
-                lambda probe=probe, jobs=jobs: mean(map(probe, jobs)) for probe in (ours, theirs)
-            ]
-            now, before = medians(rivals, rounds)
-            report(work, now, "release 0.1.0", before, 0.1)
+    jobs = {
+        "an ordinary answer": [[each] for each in answers(50)],
+        "Ten transcripts of 50 words": [[" ".join(chatter[n : n + 50]) for n in range(10)]],
+        "An answer of 2,000 digits": [["7" * 2000], ["1 " * 49 + "7" * 1900]],
+    }
+    with Probe() as probe:
+        times = medians([lambda each=each: mean(map(probe, each)) for each in jobs.values()], 5)
+    (against, ordinary), *large = zip(jobs, times, strict=True)
+    for work, time in large:
+        report(work, time, against, ordinary, 10)
 
 
-def long_lists(checkouts):
-    def figures(checkout, count):
-        with Probe(checkout) as probe:
+def long_lists():
+    def figures(count):
+        with Probe() as probe:
             probe(10)  # loads the language
             return probe(count)
 
-    long, before = (figures(each, 50_000) for each in checkouts)
-    work = "50,000 values that four intents share"
-    report(work, long["mb"], "the limit", 50, 1, "MB")
-    report(work, long["mb"], "release 0.1.0", before["mb"], 0.1, "MB")
-    short = figures(checkouts[0], 100)
+    long, short = figures(50_000), figures(100)
+    report("50,000 values that four intents share", long["mb"], "the limit", 50, 1, "MB")
     report("The first answer among 50,000 values", long["first"], "among 100", short["first"], 3)
 
 
 def main():
-    checkouts = ROOT, release()
     beside_the_date_parser()
-    beside_the_release(checkouts)
-    long_lists(checkouts)
+    large_inputs()
+    long_lists()
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from ovos_context_plugin import PLUGIN_ID, ContextMixin, intent_handler
 from tests.bus.roles import core
 from tests.support import EXAMPLES
 
+INSTANT_ID = "ovos-instant-pipeline-plugin"
 TEA_FILES = {"resources_dir": str(EXAMPLES / "tea")}
 
 
@@ -67,8 +68,8 @@ if __name__ == "__main__":
     service = core(bus)
     if f"{PLUGIN_ID}-high" not in sys.argv:
         service.pipeline_plugins.pop(PLUGIN_ID).shutdown()
-    if f"{PLUGIN_ID}-high" not in sys.argv and "instant" not in sys.argv:
+    if f"{PLUGIN_ID}-high" not in sys.argv and f"{INSTANT_ID}-high" not in sys.argv:
         bus.client.on_data = None  # stock OVOS has no tap
-    service.pipeline_plugins["instant"] = Instant(bus)
+    service.pipeline_plugins[INSTANT_ID] = Instant(bus)
     bus.emit(Message("test.ready"))
     Event().wait()

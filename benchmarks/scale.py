@@ -4,6 +4,7 @@ import compileall
 import json
 import subprocess
 import sys
+import time
 from statistics import median
 
 from ovos_bus_client.message import Message
@@ -70,24 +71,25 @@ def many_sessions():
     def send(topic, data, session):
         message = Message(topic, data, {"session": {"session_id": session}, "skill_id": "tea"})
         bus.ee.emit("message", message.serialize())  # past OVOS's own store of sessions
-        return message
 
     for turn in range(100_000):
         session, words = f"room{turn // 5}", f"yes please, number {turn}"
-        send("recognizer_loop:utterance", {"utterances": [words]}, session)
+        heard = Message(STACK.utterance_topic, {}, {"session": {"session_id": session}})
+        plugin.begin_turn(heard, [words])
         send("tea:order", {"utterance": words}, session)
         entry = Entry.checked(words, 4e9)
-        write = Write(session, f"tea:key{turn % 3}", entry, "writer", turn)
+        write = Write(session, f"tea:key{turn % 3}", entry, "tea", "writer", turn, time.time())
         send("ovos.context.write", write.to_wire(), session)
         send(STACK.speak_topic, {"utterance": f"Do you take milk in {turn}?"}, session)
-        shown = {key: each.to_wire() for key, each in plugin.tracker.readable(session).items()}
+        entries = plugin.conversations.readable(session, time.time())
+        shown = {key: each.to_wire() for key, each in entries.items()}
         end = Message(
             topics.HANDLED, {}, {"session": {"session_id": session, "intent_context": shown}}
         )
         bus.ee.emit("message", end.serialize())
         if turn + 1 in (50_000, 100_000):
             levels.append(resident_mb() - before)
-    assert len(plugin.tracker.conversations) == 10_000
+    assert len(plugin.conversations) == 10_000
     report("10,000 conversations", levels[1], "the limit", 50, 1, "MB")
     report("100,000 turns over 20,000 sessions", levels[1], "half way", levels[0], 1.1, "MB")
 

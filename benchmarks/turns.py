@@ -14,10 +14,10 @@ from tests.support import EXAMPLES, HAS_SPEC
 
 from . import SCRATCH
 from .measure import medians, report, timed
-from .roles import Plain
+from .roles import INSTANT_ID, Plain
 
 STOCK = [stage for stage in PIPELINE if PLUGIN_ID not in stage]
-INSTANT = [*PIPELINE[:2], "instant"]
+INSTANT = [stage.replace(PLUGIN_ID, INSTANT_ID) for stage in PIPELINE]
 # The only kind of session in which stock OVOS can hold the dialog.
 ROOM = "kitchen" if HAS_SPEC else "default"
 

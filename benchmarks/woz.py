@@ -28,6 +28,7 @@ def restaurant_slots():
 
     with Assistant() as assistant:
         assistant.load(bundled("skills_examples") / "restaurant")
+        assistant.get_ready()
         catalog = assistant.plugin.catalog
         return catalog.slots(catalog.intents["restaurant.example:find"], "en-US")
 

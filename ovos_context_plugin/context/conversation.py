@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from threading import RLock
 
@@ -154,18 +153,19 @@ class Conversations:
             conversation = self.get(session_id)
             return conversation.readable(now) if conversation else None
 
-    @contextmanager
-    def editing(self, session_id: str) -> Iterator[Conversation]:
-        """The conversation, made if need be. Afterwards idle ones go, if it broke a limit."""
-        with self.lock:
-            conversation = self._by_id[session_id] = self.get(session_id) or Conversation()
-            self._by_id.move_to_end(session_id)
-            try:
-                yield conversation
-            finally:
-                self._total += conversation.measure()
-                while len(self._by_id) > MAX_CONVERSATIONS or self._total > MAX_TOTAL_BYTES:
-                    self._total -= self._by_id.popitem(last=False)[1].size
+    def editing(self, session_id: str) -> "_Editing":
+        """For ``with``: the conversation, made if need be, under the lock."""
+        return _Editing(self, session_id)
+
+    def _use(self, session_id: str) -> Conversation:
+        conversation = self._by_id[session_id] = self.get(session_id) or Conversation()
+        self._by_id.move_to_end(session_id)
+        return conversation
+
+    def _settle(self, conversation: Conversation) -> None:
+        self._total += conversation.measure()
+        while len(self._by_id) > MAX_CONVERSATIONS or self._total > MAX_TOTAL_BYTES:
+            self._total -= self._by_id.popitem(last=False)[1].size
 
     def take_over(self, other: "Conversations") -> None:
         """Carry on the conversations of a plugin that has shut down."""
@@ -176,3 +176,23 @@ class Conversations:
 
     def __len__(self) -> int:
         return len(self._by_id)
+
+
+class _Editing:
+    """A class, since every step of a turn enters one, and a generator would cost twice as much."""
+
+    __slots__ = ("_all", "_conversation", "_session_id")
+
+    def __init__(self, conversations: Conversations, session_id: str) -> None:
+        self._all, self._session_id = conversations, session_id
+
+    def __enter__(self) -> Conversation:
+        self._all.lock.acquire()
+        self._conversation = self._all._use(self._session_id)
+        return self._conversation
+
+    def __exit__(self, *_error: object) -> None:
+        try:
+            self._all._settle(self._conversation)
+        finally:
+            self._all.lock.release()

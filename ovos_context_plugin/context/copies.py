@@ -29,8 +29,6 @@ def as_shown(key: str, entry: Entry) -> Entry:
 def differences(before: View, after: View, *, is_whole: bool) -> dict[str, Entry | None]:
     """The edits that lead to `after`. Only a copy that `is_whole` removes a key by lacking it."""
     edits: dict[str, Entry | None] = {}
-    if before == after:
-        return edits
     if is_whole:
         edits |= {key: None for key, entry in before.items() if entry and key not in after}
     twins = {legacy_key(key) for key in before if ":" in key}

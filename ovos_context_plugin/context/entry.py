@@ -31,6 +31,8 @@ class Entry:
             check_number("expires_at", expires_at)
         if turns_remaining is not None and type(turns_remaining) is not int:
             raise TypeError(f"turns_remaining must be a whole number, not {turns_remaining!r:.40}")
+        if value is None:
+            return cls(None, expires_at, turns_remaining)
         text = value if isinstance(value, str) else json.dumps(value, allow_nan=False)
         size = len(text.encode())
         if size > MAX_VALUE_BYTES:

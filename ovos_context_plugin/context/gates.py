@@ -28,7 +28,7 @@ class LiveContext:
 
     def newest(self, keys: Iterable[str]) -> int:
         """How recent the newest of `keys` is; higher is newer."""
-        return max((self._positions[key] for key in keys), default=-1)
+        return max(map(self._positions.__getitem__, keys), default=-1)
 
     def find(self, key: str) -> str | None:
         """The spelling under which `key` is live, if it is."""

@@ -152,7 +152,8 @@ class Lexicon:
 
     def points(self, text: str) -> bool:
         """Whether `text` only points at something said before: "she", "there"."""
-        return "pronoun" in self.cues_of(Sentence(text).words)
+        words = (text.lower(),) if text.isascii() and text.isalpha() else Sentence(text).words
+        return "pronoun" in self.cues_of(words)
 
     def first(self, cue: Cue) -> str | None:
         """The usual way to say it."""

@@ -12,7 +12,7 @@ from ..language.lexicon import lexicon
 from ..language.text import closest_language
 from ..reading.listing import Listing
 from ..reading.slots import Slots, SlotSpec, trailing_slots
-from .intent import Intent, plain_name
+from .intent import Intent, Wording, plain_name
 from .keywords import Keywords, Vocabulary
 from .near import NearMisses
 from .templates import Templates
@@ -28,6 +28,10 @@ class _Language:
     grammars: dict[Intent, Templates | Keywords] = field(default_factory=dict)
     slots: dict[tuple[Intent, bool], Slots] = field(default_factory=dict)
     answers: dict[Intent, Answer | None] = field(default_factory=dict)
+    listed: defaultdict[Intent, dict[str, Wording]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+    unsayable: dict[Intent, list[str]] = field(default_factory=dict)
     words: dict[Intent, frozenset[str]] = field(default_factory=dict)
     by_word: _Index = field(default_factory=lambda: defaultdict(set))
     """By a word, and by whether the engines have the intent."""
@@ -144,8 +148,19 @@ class Catalog:
 
     def is_gated(self, intent: Intent, lang: str) -> bool:
         """Whether it needs a live key: by a gate, or by a keyword that has no vocabulary."""
-        has = self.vocabulary(intent.skill_id, lang).has
-        return bool(intent.gates.requires) or not all(map(has, intent.required))
+        return bool(intent.gates.requires or self.unsayable(intent, lang))
+
+    def unsayable(self, intent: Intent, lang: str) -> list[str]:
+        """The required keywords that only context can supply."""
+        known = self._language(lang).unsayable
+        if intent not in known:
+            has = self.vocabulary(intent.skill_id, lang).has
+            known[intent] = [name for name in intent.required if not has(name)]
+        return known[intent]
+
+    def listed_sentences(self, intent: Intent, lang: str) -> dict[str, Wording]:
+        """Where the matcher keeps what it read of utterances that are just the author's words."""
+        return self._language(lang).listed[intent]
 
     def answer(self, intent: Intent, lang: str) -> Answer | None:
         """Whether the intent's phrases are a plain yes or a plain no."""
@@ -230,6 +245,8 @@ class Catalog:
         for language in self._languages.values():
             language.grammars.pop(intent, None)
             language.answers.pop(intent, None)
+            language.listed.pop(intent, None)
+            language.unsayable.pop(intent, None)
             for for_fragments in False, True:
                 language.slots.pop((intent, for_fragments), None)
             language.unindexed.discard(intent)

@@ -21,6 +21,7 @@ from .templates import Templates
 from .utterance import Utterance
 
 MAX_TRANSCRIPTS = 10
+_MOST_LISTED = 16
 
 _NO_CONTEXT = LiveContext({})
 _Finder = Callable[[], Iterable[Intent]]
@@ -28,8 +29,9 @@ _Finder = Callable[[], Iterable[Intent]]
 
 def first_fitting(rounds: Sequence["Round"]) -> "Round":
     """A later transcript counts only when the earlier ones fit nothing."""
-    fitting = (each for each in rounds if len(rounds) == 1 or each.fits_something)
-    return next(fitting, rounds[0])
+    if len(rounds) == 1:
+        return rounds[0]
+    return next((each for each in rounds if each.fits_something), rounds[0])
 
 
 class Round:
@@ -62,17 +64,17 @@ class Round:
     @unlocked_property
     def claims(self) -> list[Verdict]:
         """The matches that only this plugin can make, best first."""
-        verdicts = (
-            each for each in self._verdicts(self.open_intents, self.context) if not each.refusal
-        )
-        claims = [each for each in verdicts if each.sources or not each.intent.with_engines]
-        claims += [self._guarded(each, claims) for each in self._resumptions if not each.refusal]
+        claims = [
+            each
+            for each in self._verdicts(self.open_intents, self.context)
+            if not each.refusal and (each.sources or not each.intent.with_engines)
+        ]
+        if resumptions := self._resumptions:
+            claims += [self._guarded(each, claims) for each in resumptions if not each.refusal]
+        if len(claims) < 2:
+            return claims
         claims.sort(key=lambda verdict: verdict.rank, reverse=True)
-        if (
-            len(claims) > 1
-            and self.heard.act in (Act.AGREED, Act.REFUSED)
-            and all(self.heard.cues.of)
-        ):
+        if self.heard.act in (Act.AGREED, Act.REFUSED) and all(self.heard.cues.of):
             # "Yes please" is for the newest question, even if an older one lists those very words.
             claims.sort(key=lambda each: (each.confidence < Tier.MEDIUM, -each.recency))
         return claims
@@ -189,10 +191,9 @@ class Round:
 
     def _has_its_keys(self, intent: Intent) -> bool:
         """A quick look at the keywords that only context can supply."""
-        vocabulary = self.catalog.vocabulary(intent.skill_id, self.lang)
-        return all(
-            vocabulary.has(name) or self.context.keys_for(name, intent.skill_id)
-            for name in intent.required
+        unsayable = self.catalog.unsayable(intent, self.lang)
+        return not unsayable or all(
+            self.context.keys_for(each, intent.skill_id) for each in unsayable
         )
 
     def _verdicts(self, find: _Finder, context: LiveContext) -> list[Verdict]:
@@ -205,7 +206,12 @@ class Round:
         return [verdict for key in keys if (verdict := self._judged[key])]
 
     def _best_verdict(self, intent: Intent, context: LiveContext) -> Verdict | None:
+        listed, text = self.catalog.listed_sentences(intent, self.lang), self.heard.text
+        if text in listed:
+            return self._judge(intent, listed[text], context)
         wordings = self._wordings(intent) if self.heard.could_be_request else []
+        if len(wordings) == 1 and wordings[0].confidence == 1 and len(listed) < _MOST_LISTED:
+            listed[text] = wordings[0]
         verdicts = [
             self._judge(intent, each, context) for each in wordings if each.confidence >= Tier.LOW
         ]
@@ -259,14 +265,13 @@ class Round:
         said, points = wording.slots, lexicon(self.lang).points
         # "She" and "there" name nothing, so context may stand in for them.
         named = [name for name in said if not (context.entries and points(said[name]))]
-        sources = self._sources(intent, wording, named, context)
-        remembered = {name: context.entries[key].value for name, key in sources.items()}
-        slots = {**said, **{k: v for k, v in remembered.items() if v is not None}}
-        refusal = (
-            self._why_blocked(intent)
-            or intent.gates.why_closed(context)
-            or self._why_incomplete(intent, {*slots, *sources}, wording, context)
-        )
+        refusal = self._why_blocked(intent) or intent.gates.why_closed(context)
+        slots, sources = said, {}
+        if len(named) < len(intent.slot_names):
+            sources = self._sources(intent, wording, named, context)
+            remembered = {name: context.entries[key].value for name, key in sources.items()}
+            slots = {**said, **{k: v for k, v in remembered.items() if v is not None}}
+            refusal = refusal or self._why_incomplete(intent, {*slots, *sources}, wording, context)
         gate_keys = [key for gate in intent.gates.requires if (key := context.find(gate.key))]
         recency = context.newest([*gate_keys, *sources.values()])
         found = intent, self.heard.text, wording.confidence, slots, sources, recency, refusal
@@ -319,7 +324,9 @@ class Round:
         )
 
     def _why_blocked(self, intent: Intent) -> str | None:
-        blocked = intent.blocked.get(closest_language(self.lang, intent.blocked) or "", ())
+        blocked = intent.blocked and intent.blocked.get(
+            closest_language(self.lang, intent.blocked) or ""
+        )
         for _, phrase in phrases(blocked).find(self.heard.sentence.words) if blocked else ():
             return f"blocked by the words {phrase!r}"
         return None

@@ -81,7 +81,11 @@ class Core3(Adapter):
 
     def held_by_ovos(self, message: Message) -> View:
         """A named session stays with its message, and takes the edits made under it."""
-        entries = SessionManager.get(message).intent_context
+        is_default = session_id(message) == DEFAULT_SESSION
+        session = (
+            SessionManager.get_default_session() if is_default else SessionManager.get(message)
+        )
+        entries = session.intent_context
         return view_of({"intent_context": dict(entries)}) if entries else {}
 
     def show(self, utterance: Message, entries: Mapping[str, Entry]) -> View:

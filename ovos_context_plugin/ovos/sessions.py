@@ -18,7 +18,8 @@ from ..context.keys import check_key, legacy_key
 from ..memory.storage.base import Owner
 
 DEFAULT_SESSION = "default"
-CONTEXT_FIELDS = ("context", "intent_context")
+OUR_STAGES = frozenset(PLUGIN_ID + tier for tier in ("", "-high", "-medium", "-low"))
+_CONTEXT_FIELDS = ("context", "intent_context")
 """Where a serialised session keeps context: as legacy frames, and as entries."""
 
 
@@ -30,13 +31,17 @@ def carrier(message: Message) -> dict[str, Any]:
 
 def session_id(message: Message) -> str:
     """The name of the conversation that `message` belongs to."""
-    name = carrier(message).get("session_id")
+    session = message.context.get("session")
+    name = session.get("session_id") if isinstance(session, dict) else None
     return name if isinstance(name, str) and name else DEFAULT_SESSION
 
 
 def without_context(message: Message) -> dict[str, Any]:
     """A copy of the message's session with no context in it."""
-    return {name: part for name, part in carrier(message).items() if name not in CONTEXT_FIELDS}
+    session = dict(carrier(message))
+    for name in _CONTEXT_FIELDS:
+        session.pop(name, None)
+    return session
 
 
 def owner_of(message: Message, is_trusted: bool) -> Owner:
@@ -66,7 +71,7 @@ def has_our_stages(pipeline: Sequence[object] | None = None) -> bool:
     """Whether a session's pipeline runs this plugin. With none, the configured one counts."""
     if not pipeline or not isinstance(pipeline, list):
         pipeline = Configuration().get("intents", {}).get("pipeline") or ()
-    return any(str(stage).startswith(PLUGIN_ID) for stage in pipeline)
+    return not OUR_STAGES.isdisjoint(map(str, pipeline))
 
 
 def view_of(session: Mapping[str, Any], *, report: bool = False) -> dict[str, Entry | None]:
@@ -74,26 +79,27 @@ def view_of(session: Mapping[str, Any], *, report: bool = False) -> dict[str, En
     view: dict[str, Entry | None] = {}
     wires, faults = session.get("intent_context"), []
     is_legacy = wires is None
-    if not (session.get("context") if is_legacy else wires):
+    frames = session.get("context") if is_legacy else None
+    if not wires and (not frames or (isinstance(frames, dict) and not frames.get("frame_stack"))):
         return view
     if is_legacy:
-        pairs: Any = _frames(session["context"])
-    else:
-        pairs = wires.items() if isinstance(wires, dict) else [("intent_context", [])]
-    for key, wire in pairs:
+        wires = dict(_frames(frames))
+    elif not isinstance(wires, dict):
+        wires = {"intent_context": []}
+    twins = {legacy_key(key) for key in wires if ":" in key}
+    for key, wire in wires.items():
         try:
-            view[check_key(key)] = None if wire is None else _entry(key, wire, is_legacy)
+            if key not in twins:
+                view[check_key(key)] = None if wire is None else _entry(key, wire, is_legacy)
         except (TypeError, ValueError) as error:
             faults.append(f"{key!r:.80}: {error}")
     if faults and report:
         LOG.warning(f"Dropped malformed context ({len(faults)}): {'; '.join(faults[:3])}")
-    for key in [legacy_key(key) for key in view if ":" in key]:
-        view.pop(key, None)
     return view
 
 
 def _entry(key: str, wire: object, is_legacy: bool) -> Entry:
-    entry = as_shown(check_key(key), Entry.from_wire(wire))
+    entry = as_shown(key, Entry.from_wire(wire))
     return replace(entry, is_legacy=True) if is_legacy else entry
 
 
@@ -103,6 +109,6 @@ def _frames(stack: Any) -> Iterator[tuple[str, object]]:
             ends = expiry(started, stack.get("timeout", 120))
             for entity in frame["entities"]:
                 value, key = entity["data"][0]
-                yield key, {"value": value, "expires_at": ends}
+                yield str(key), {"value": value, "expires_at": ends}
     except (AttributeError, LookupError, TypeError, ValueError):
         yield "frame_stack", []

@@ -8,7 +8,7 @@ hook instead, which runs before any of those handlers start.
 import json
 import re
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from threading import RLock
 from typing import Any, TypeVar
@@ -28,7 +28,7 @@ T = TypeVar("T")
 _Handlers = tuple[Callable[[Message], object], ...]
 
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, re.error)
-_PLAIN_TOPIC = re.compile(r'\{"type": "([\w.-]*)"')
+_PLAIN_TOPIC = re.compile(r'\{"type": "([\w.:-]*)"')
 _OLD_NAMES = (topics.UTTERANCE[0], topics.SPEAK[0], "detach_intent", "detach_skill")
 
 
@@ -37,6 +37,8 @@ class Tap:
 
     def __init__(self, bus: Bus) -> None:
         self._handlers: dict[str, _Handlers] = {}
+        self.sieves: Mapping[str, Callable[[str], bool]] = {}
+        """For a topic, a quick look at a message's JSON that says if its listeners need it."""
         self._lock = RLock()
         websocket = Configuration().get("websocket", {})
         self._secret = websocket.get("secret_key")
@@ -78,8 +80,7 @@ class Tap:
 
     def _hear(self, raw: str) -> None:
         try:
-            # Most messages are nothing to us, and their topic comes first. A dispatch has a colon.
-            if (plain := _PLAIN_TOPIC.match(raw)) and not self._handlers.get(plain[1]):
+            if (plain := _PLAIN_TOPIC.match(raw)) and not self._is_wanted(plain[1], raw):
                 return
             frame = json.loads(raw)
             if self._secret and "ciphertext" in frame:
@@ -97,6 +98,13 @@ class Tap:
             return
         if not is_twin(message):
             self._deliver(message, handlers)
+
+    def _is_wanted(self, topic: str, raw: str) -> bool:
+        """Most messages are nothing to us, and their topic comes first, so few need parsing."""
+        if ":" in topic and '"utterance"' in raw:  # it may be a dispatch
+            return True
+        sieve = self.sieves.get(topic)
+        return bool(self._handlers.get(topic)) and (sieve is None or sieve(raw))
 
     def _deliver(self, message: Message, handlers: _Handlers) -> None:
         for handler in handlers:

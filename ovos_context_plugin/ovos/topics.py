@@ -6,11 +6,13 @@ from ovos_bus_client.message import Message
 
 UTTERANCE = ("recognizer_loop:utterance", "ovos.utterance.handle")
 SPEAK = ("speak", "ovos.utterance.speak")
+MATCHED = "ovos.intent.matched"
 HANDLER_START = "mycroft.skill.handler.start"
 HANDLER_COMPLETE = "mycroft.skill.handler.complete"
 HANDLER_ERROR = "mycroft.skill.handler.error"
 HANDLED = "ovos.utterance.handled"
 CANCELLED = "ovos.utterance.cancelled"
+BROADCAST = "ovos.session.update_default"
 PROBE = "intent.service.intent.get"
 SET_SHARED = "mycroft.skill.set_cross_context"
 REMOVE_SHARED = "mycroft.skill.remove_cross_context"

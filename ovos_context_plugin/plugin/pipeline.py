@@ -25,7 +25,7 @@ from ..matching.near import NearMisses
 from ..ovos import topics
 from ..ovos.adapter import Bus, Listeners
 from ..ovos.hooks import Stage, hook_into_core
-from ..ovos.sessions import local_now, session_id
+from ..ovos.sessions import OUR_STAGES, local_now, session_id
 from ..ovos.settings import Settings
 from ..ovos.stack import STACK, missing_hooks
 from ..ovos.tap import tap_on
@@ -83,6 +83,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
                 topics.CONNECTED: self._on_reconnected,
             }
         )
+        tap_on(bus).sieves = self.turns.sieves
         hook_into_core()
         STACK.repair_core()
         self._is_running, _LOADED[id(bus)] = True, self
@@ -109,7 +110,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
 
     def arrange(self, stages: list[Stage], session: Session) -> list[Stage]:
         """The stages for one round. Each costs core time, so one that cannot match is left out."""
-        if not self._is_running or not any(name.startswith(PLUGIN_ID) for name, _ in stages):
+        if not self._is_running or not OUR_STAGES.intersection(dict(stages)):
             return stages
         turn = self.turns.current(session.session_id)
         if turn and turn.before is None and not self.catalog.has_keyless_intents:
@@ -186,9 +187,9 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         return Turn(session_id(probe), context=LiveContext(conversation.store.in_turn(time.time())))
 
     def _round(self, turn: Turn, utterances: list[str], lang: str, message: Message) -> Round:
-        transcripts = flatten_list(utterances)[:MAX_TRANSCRIPTS] or [""]
-        key = (lang, *transcripts)
+        key = lang, repr(utterances)
         if key not in turn.rounds:
+            transcripts = flatten_list(utterances)[:MAX_TRANSCRIPTS] or [""]
             context, now = turn.context or LiveContext({}), local_now(message)
             judge = Judge(message, context, self._settings, self.records)
             turn.rounds[key] = first_fitting(

@@ -1,5 +1,6 @@
 """Notice a client whose session dates from before a crash of core."""
 
+import os
 import time
 from contextlib import suppress
 from hashlib import sha256
@@ -50,17 +51,17 @@ class Recovery:
         if name in self._marked:
             self._marked.remove(name)
             with suppress(OSError):
-                self._path(name).unlink()
+                os.unlink(self._path(name))
 
     def _mark(self, name: str) -> bool:
         """False if an earlier core has left its own mark."""
         if name not in self._marked:
             self._marked.add(name)
             try:
-                self._path(name).touch(0o600, exist_ok=False)
+                os.close(os.open(self._path(name), os.O_CREAT | os.O_EXCL, 0o600))
             except OSError as error:
                 return not isinstance(error, FileExistsError)
         return True
 
-    def _path(self, name: str) -> Path:
-        return self._folder / sha256(name.encode(errors="replace")).hexdigest()
+    def _path(self, name: str) -> str:
+        return os.path.join(self._folder, sha256(name.encode(errors="replace")).hexdigest())

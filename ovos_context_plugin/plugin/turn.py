@@ -23,6 +23,8 @@ class Turn:
     id: str = field(default_factory=_IDS.__next__)
     shown: View = field(default_factory=dict)
     """The last copy of the session seen in this turn. The next one's edits are measured from it."""
+    wires: object = None
+    """That copy's entries as they travelled. Most copies repeat the last, and need no reading."""
     before: dict[str, Entry] | None = None
     """The entries that the turn found, if someone is watching and has not yet had its trace."""
 

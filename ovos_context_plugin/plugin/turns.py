@@ -50,7 +50,7 @@ class Step(Enum):
 
 
 _STEPS = {
-    "ovos.intent.matched": Step.MATCHED,
+    topics.MATCHED: Step.MATCHED,
     **dict.fromkeys(STACK.stop_topics, Step.STOPPED),
     topics.DISPATCH: Step.DISPATCHED,
     topics.HANDLER_START: Step.STARTED,
@@ -60,6 +60,7 @@ _STEPS = {
     topics.HANDLER_ERROR: Step.RETURNED,
     topics.HANDLED: Step.ENDED,
 }
+_ONLY_FOR_EDITS = (topics.MATCHED, topics.HANDLER_START, topics.HANDLER_COMPLETE, topics.BROADCAST)
 
 
 class Turns:
@@ -80,9 +81,10 @@ class Turns:
         self._open: dict[str, list[Turn]] = {}
         self.listeners: Listeners = {
             **{topic: partial(self.advance, step) for topic, step in _STEPS.items()},
-            "ovos.session.update_default": self._on_broadcast,
+            topics.BROADCAST: self._on_broadcast,
             topics.WATCH: self.is_watched.renew,
         }
+        self.sieves = dict.fromkeys(_ONLY_FOR_EDITS, self._may_show_edits)
 
     def advance(self, step: Step, message: Message, turn: Turn | None = None) -> None:
         """Take a turn one step on. Core's thread brings the first two, and the bus the rest.
@@ -103,7 +105,7 @@ class Turns:
                     self._take_edits(turn, STACK.collect(message), conversation)
                     turn.context = LiveContext(conversation.store.in_turn(now))
                 case Step.MATCHED:
-                    self._take_edits(turn, view_of(carrier(message)), conversation)
+                    self._take_edits(turn, _view_in(message, turn), conversation)
                     turn.matched_by = str(message.data.get("pipeline_id"))
                     if "stop" in turn.matched_by:
                         self._writes.stop(conversation)
@@ -116,7 +118,7 @@ class Turns:
                     turn.slots = tracing.dispatched_slots(turn, message, self._catalog)
                     self._records.add_intent(turn, conversation)
                 case Step.STARTED:
-                    turn.shown = view_of(carrier(message))
+                    turn.shown = _view_in(message, turn)
                     turn.running = turn.running or message.context.get("skill_id")
                 case Step.FILLED:
                     turn.slots = tracing.reported_slots(message)
@@ -127,11 +129,11 @@ class Turns:
                     turn.speech = [*turn.speech[-_MOST_SPEECH:], text]
                     self._records.add_speech(turn, message, conversation)
                 case Step.RETURNED if turn.running:
-                    self._take_edits(turn, view_of(carrier(message)), conversation)
+                    self._take_edits(turn, _view_in(message, turn), conversation)
                     turn.running = None
                     self._drop_finished(name)
                 case Step.ENDED:
-                    shown = view_of(carrier(message))
+                    shown = _view_in(message, turn)
                     if not (turn.is_over or turn.matched_by or turn.intent):
                         self._take_edits(turn, shown, conversation)
                     conversation.note_sent(shown, is_carried=STACK.is_carried(name))
@@ -167,6 +169,12 @@ class Turns:
                     with self._conversations.editing(name) as conversation:
                         conversation.clear(f"{skill_id}:" if skill_id else "", time.time())
                 self._drop_finished(name)
+
+    def _may_show_edits(self, raw: str) -> bool:
+        """A lone turn with no context can skip the steps that only compare sessions."""
+        if '"intent_context"' in raw or len(self._open) > 1:
+            return True
+        return any(each.shown or each.is_over for turns in [*self._open.values()] for each in turns)
 
     def _turn_of(self, step: Step, message: Message, name: str) -> Turn:
         """What belongs to no open turn gets a record of its own, which is over from the start."""
@@ -207,6 +215,8 @@ class Turns:
 
     def _take_edits(self, turn: Turn, view: View, conversation: Conversation) -> None:
         """Take up what has been done to the session since the turn last saw it."""
+        if view == turn.shown:
+            return
         is_carried, echoes = STACK.is_carried(turn.session_id), conversation.echoes
         edits = differences(turn.shown, view, is_whole=is_carried)
         turn.shown = view
@@ -229,7 +239,7 @@ class Turns:
     def _end(self, turn: Turn, conversation: Conversation) -> Turn | None:
         """End `turn`, and return the conversation's current turn if that has ended with it."""
         current, was_open = self.current(turn.session_id), not turn.is_over
-        turn.is_over = True
+        turn.is_over, turn.running = True, None
         # The answer to get_response reaches no stage, and ends with the turn that asked.
         if current and was_open and (current is turn or not (current.context or current.intent)):
             current.is_over, conversation.written = True, None
@@ -276,6 +286,13 @@ class Turns:
         if view := view_of(message.data["session_data"]):
             with self._conversations.editing(DEFAULT_SESSION) as conversation:
                 conversation.note_sent(view, is_carried=False)
+
+
+def _view_in(message: Message, turn: Turn) -> View:
+    """The context in the message's session. The caller keeps it as `turn.shown`, or is done."""
+    session = carrier(message)
+    last, turn.wires = turn.wires, session.get("intent_context")
+    return turn.shown if last and last == turn.wires else view_of(session)
 
 
 def count_utterance(

@@ -19,7 +19,7 @@ from ..forms.state import FORM, newest_first
 from ..matching.catalog import Catalog
 from ..ovos import topics
 from ..ovos.adapter import Listeners
-from ..ovos.sessions import carrier, session_id, view_of
+from ..ovos.sessions import DEFAULT_SESSION, carrier, session_id, view_of
 from ..ovos.stack import STACK
 from .declarations import MixinSkill
 
@@ -74,7 +74,9 @@ class Writes:
             return  # of a dialog that ended with an earlier core
         write, now = Write.from_wire(message.data), time.time()
         with self._conversations.editing(write.session_id) as conversation:
-            rewrite = self._rewrite(now) if STACK.mirrors_by_message else None
+            # Core's copy of a named session is thrown away, so only the default one comes back.
+            is_rewritten = STACK.mirrors_by_message and write.session_id == DEFAULT_SESSION
+            rewrite = self._rewrite(now) if is_rewritten else None
             _report(write.apply(conversation, now, rewrite), write.session_id)
 
     def _on_add(self, message: Message) -> None:

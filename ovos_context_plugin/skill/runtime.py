@@ -1,9 +1,11 @@
 """The one object that stands behind a mixin skill, from loading to shutdown."""
 
 import threading
+import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from inspect import signature
+from math import inf
 from typing import Any
 
 from ovos_bus_client.message import Message
@@ -20,6 +22,8 @@ from .link import link_on
 from .registry import Registry
 from .room import Room, current_message, run_for
 
+_BURST_SECONDS = 0.1
+
 
 class Runtime:
     """Keeps the skill's intents declared, and finds the conversation that each call is for."""
@@ -35,7 +39,7 @@ class Runtime:
         skill, self._clears_on_stop = self._skill, clears_on_stop
         self.settings = Settings()
         self.link = link_on(skill.bus)
-        self.registry = Registry(skill, self._stock, self.link, self.room, self.announce)
+        self.registry = Registry(skill, self._stock, self.link, self.room, self._on_change)
         self._is_shut_down = threading.Event()
         self._listeners = {topics.DECLARE: self._declare, **STACK.prepare_skill(skill)}
         self.link.tap.listen(self._listeners)
@@ -88,6 +92,7 @@ class Runtime:
     def announce(self, *, is_new: bool = False) -> None:
         """Tell the plugin to ask for the skill's intents."""
         data = {"skill_id": self._skill.skill_id, "clears_on_stop": self._clears_on_stop}
+        self._announced_at = time.monotonic()
         self.link.send(topics.CHANGED, {**data, "is_new": is_new})
 
     def shut_down(self) -> None:
@@ -97,9 +102,15 @@ class Runtime:
             self.link.on_hello.remove(self._on_hello)
             self.link.tap.drop(self._listeners)
 
+    def _on_change(self) -> None:
+        """One announcement covers a burst of changes, until the plugin asks."""
+        if time.monotonic() - self._announced_at > _BURST_SECONDS:
+            self.announce()
+
     def _declare(self, request: Message) -> None:
         skill_id, asked = self._skill.skill_id, request.data["skills"]
         if skill_id in asked:
+            self._announced_at = -inf
             answer = {"id": request.data["id"], "skill_id": skill_id}
             self.link.send(topics.DECLARATION, answer | self.registry.declaration(asked[skill_id]))
 

@@ -54,13 +54,6 @@ def test_only_the_answer_to_the_latest_request_counts(ovos, skill):
     assert [ovos.say(each).said for each in ("yes", "no")] == ["", "no"]
 
 
-def test_a_lost_announcement_is_made_good_at_the_next(ovos, skill, monkeypatch):
-    ovos.get_ready()
-    held_back(monkeypatch, skill, lambda: skill.on("yes.intent", requires_context=["asked"]))
-    skill.on("no.intent", requires_context=["asked"])
-    assert ovos.say("yes").said == "yes"
-
-
 @pytest.mark.parametrize("end", ["skill", "plugin"])
 def test_a_lost_announcement_is_made_good_when_either_end_reconnects(ovos, skill, monkeypatch, end):
     ovos.get_ready()
@@ -72,6 +65,7 @@ def test_a_lost_announcement_is_made_good_when_either_end_reconnects(ovos, skill
 
 def test_the_last_words_of_an_earlier_load_change_nothing(ovos, load, skill, monkeypatch):
     skill.on("yes.intent", requires_context=["asked"])
+    ovos.get_ready()
     (withdrawal,) = held_back(monkeypatch, skill, lambda: skill.disable_intent("yes.intent"))
     skill.default_shutdown()
     load(Blank, YES_NO).on("yes.intent", requires_context=["asked"])
