@@ -1,7 +1,7 @@
 """One conversation's context, kept true against the copies that travel in sessions."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from threading import RLock
 
@@ -43,35 +43,44 @@ class Conversation:
                 self.store.entries[key] = entry.add_seconds(jump)
                 self.echoes.expect(key, self.store.entries[key])
 
-    def begin_turn(self, views: Sequence[View], now: float, *, is_carried: bool) -> None:
+    def begin_turn(self, brought: View, held: View, now: float, *, is_carried: bool) -> None:
         """Count an utterance.
 
-        `views` are the sessions that it came with, its client's last. A client that carries its
-        session owns it, so whatever it changed since it was last shown the session wins. Any
-        other client's copy may be stale, and counts only where it is new.
+        A client that carries its session owns it, so whatever it changed in the one that it
+        `brought` wins. Any other client's copy may be stale, as may the one that core has `held`,
+        and each counts only where it is new.
         """
-        for view in views:
-            if is_carried:
-                self._adopt(differences(self._shown, view, is_whole=True), now)
-                self._shown = view
-            elif view:
-                self._adopt(self.echoes.news_in(view, now), now)
+        if is_carried:
+            self._adopt(differences(self._shown, brought, is_whole=True), now)
+            self._shown = brought
+        elif held or brought:
+            self._adopt(
+                self.echoes.news_in(held, now) | self.echoes.news_in(brought, now, is_clients=True),
+                now,
+            )
         self.store.begin_turn(now)
-        self.echoes.prune(now, views[-1], self.store.entries)
+        self.echoes.prune(now, brought, self.store.entries)
 
-    def take_edits(self, edits: Changes, now: float, author: str = "") -> None:
-        """Take up what a plugin, a transformer or a handler did to the session in this turn."""
+    def take_edits(
+        self, edits: Changes, written: Collection[str], now: float, author: str = ""
+    ) -> None:
+        """Take up what was done to the session in a turn in which skills have `written` keys.
+
+        The session may be behind with those, so only a version that is unknown overrules them.
+        """
         for key, entry in edits.items():
             held = self.store.entries.get(key)
-            if entry != (held and as_shown(key, held)):
+            is_written = key in written or key in (self.written or ())
+            is_behind = is_written and (entry is None or self.echoes.knows(key, entry))
+            if not is_behind and entry != (held and as_shown(key, held)):
                 self._adopt({key: entry and replace(entry, author=author)}, now)
 
     def note_sent(self, view: View, *, is_carried: bool) -> None:
         """Clients have been sent `view`, and will send it back."""
         if is_carried:
             self._shown = view
-        elif removals := [key for key, entry in view.items() if entry is None]:
-            self.echoes.removals = tuple({*self.echoes.removals, *removals})[: 4 * MAX_ENTRIES]
+        elif view:
+            self.echoes.note_sent(view)
 
     def disregard(self, view: View) -> None:
         """Take nothing from `view`, however often a client sends it."""
@@ -79,6 +88,7 @@ class Conversation:
         for key, entry in view.items():
             if entry:
                 self.echoes.expect(key, entry)
+                self.echoes.note_sent({key: entry})
 
     def write(
         self, key: str, entry: Entry | None, now: float, rewrite: Window | None = None
@@ -86,9 +96,12 @@ class Conversation:
         """Set or remove a key on a skill's word, and return the keys evicted to make room."""
         if entry:
             self.echoes.expect(key, entry, rewrite)
+            self.echoes.note_sent({key: entry})
         if self.written is not None:
             self.written.add(key)
-        return self.store.update({legacy_key(key): None, key: entry}, now)
+        older = self.store.entries.get(legacy_key(key))
+        is_twin = older is not None and older.route != "shared"
+        return self.store.update({legacy_key(key) if is_twin else key: None, key: entry}, now)
 
     def clear(self, prefix: str, now: float, keep: Collection[str] = ()) -> None:
         """Remove the keys that start with `prefix`."""

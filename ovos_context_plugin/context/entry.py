@@ -4,7 +4,7 @@ import json
 import math
 import time
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 MAX_VALUE_BYTES = 256 * 1024
 CLOCK_TOLERANCE = 1.0
@@ -21,8 +21,14 @@ class Entry:
     size: int = field(default=0, compare=False, repr=False)
     author: str = field(default="", compare=False, repr=False)
     """The skill that set a shared key, if that is known."""
-    is_legacy: bool = field(default=False, compare=False, repr=False)
-    """Whether it came by a route on which a bare key may be a private one's older spelling."""
+    route: Literal["session", "legacy", "shared"] = field(
+        default="session", compare=False, repr=False
+    )
+    """How it came, which tells a shared key from a private one's older spelling.
+
+    That spelling opens a gate only if it came as legacy context, and fills a slot unless a skill
+    has set it as a shared key.
+    """
 
     @classmethod
     def checked(cls, value: Any, expires_at: Any = None, turns_remaining: Any = None) -> "Entry":

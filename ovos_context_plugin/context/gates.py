@@ -35,11 +35,14 @@ class LiveContext:
         if key in self.entries:
             return key
         older = self.entries.get(legacy_key(key))
-        return legacy_key(key) if older and older.is_legacy else None
+        return legacy_key(key) if older and older.route == "legacy" else None
 
     def keys_for(self, name: str, skill_id: str) -> list[str]:
         """The live keys that answer to a slot or keyword, private before shared."""
-        return [self.folded[key] for key in slot_keys(name, skill_id) if key in self.folded]
+        private, older, shared = map(self.folded.get, slot_keys(name, skill_id))
+        if older and self.entries[older].route == "shared":
+            older = None
+        return [key for key in (private, older, shared) if key]
 
     def value_key(self, name: str, skill_id: str) -> str | None:
         """The key whose value would fill the slot `name`. A flag fills nothing."""

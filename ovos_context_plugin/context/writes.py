@@ -93,7 +93,7 @@ class Write:
             keep = conversation.written_after(self.writer, self.number)
             conversation.clear(self.target, now, keep)
             return []
-        entry = self.entry and replace(self.entry, author=self.skill_id)
+        entry = self.entry and replace(self.entry, author=self.skill_id, route="shared")
         if entry and abs(now - self.sent_at) > CLOCK_TOLERANCE:
             conversation.echoes.expect(self.target, entry)  # the handler's session has it as sent
             entry = entry.add_seconds(now - self.sent_at)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import RLock
 
@@ -53,6 +53,8 @@ class Catalog:
         """By a key, or by a key and the value that a gate wants of it."""
         self._valued: set[str] = set()
         self._needs_no_key: set[Intent] = set()
+        self._resting: defaultdict[str, dict[str, Mapping[str, Sequence[str]]]] = defaultdict(dict)
+        """By skill: the lines of its disabled intents, whose near-miss models are kept."""
         self._vocabularies: dict[str, dict[str, Vocabulary]] = {}
         self._languages: dict[str, _Language] = {}
 
@@ -70,6 +72,7 @@ class Catalog:
             self._needs_no_key.add(intent)
         if not intent.with_engines:
             self.near.learn(intent.templates)
+        self.near.forget(self._resting[intent.skill_id].pop(plain_name(intent.name), {}))
         for language in self._languages.values():
             language.unindexed.add(intent)
 
@@ -84,12 +87,14 @@ class Catalog:
             self._by_key[key].discard(intent)
         self._needs_no_key.discard(intent)
         if not intent.with_engines:
-            self.near.forget(intent.templates)
+            self._resting[intent.skill_id][plain_name(name)] = intent.templates
         self._drop_grammars(intent)
 
     def remove_skill(self, skill_id: str) -> None:
         """Remove its intents and its vocabulary."""
         self.keep_only(skill_id, ())
+        for templates in self._resting.pop(skill_id, {}).values():
+            self.near.forget(templates)
         self._vocabularies.pop(skill_id, None)
 
     def keep_only(self, skill_id: str, names: Collection[str]) -> None:

@@ -1,5 +1,6 @@
 """The adapter for ovos-core 3, whose sessions hold entries as OVOS-CONTEXT-1 specifies."""
 
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
@@ -21,6 +22,8 @@ from .hooks import SHARED_HOOKS, Hook, Stage
 from .sessions import DEFAULT_SESSION, carrier, has_our_stages, session_id, view_of, without_context
 
 _SLOT_NAMES = Hook("ovos_core.intent_services.manifest", "IntentManifest.get_slot_names")
+_DISPATCH = Hook("ovos_core.intent_services.dispatcher", "IntentDispatcher.dispatch")
+_BROADCAST = Hook("ovos_bus_client.session", "SessionManager.sync")
 _ENTITY_FILES = "_register_entity_file_for_lang"
 _LONGEST_HINT = 2000
 """Lines. Padatious uses an entity only as a hint, and spends 8 kB on each of its values."""
@@ -32,8 +35,10 @@ class Core3(Adapter):
     hooks = (
         *SHARED_HOOKS,
         _SLOT_NAMES,
-        Hook("ovos_bus_client.client.client", "INTENT_COMPAT_TWIN_KEY"),
-        Hook("ovos_bus_client.client.client", "NAMESPACE_COMPAT_TWIN_KEY"),
+        _DISPATCH,
+        _BROADCAST,
+        Hook("ovos_bus_client.client.client", "INTENT_COMPAT_TWIN_KEY", value=topics.INTENT_TWIN),
+        Hook("ovos_bus_client.client.client", "NAMESPACE_COMPAT_TWIN_KEY", value=topics.NAME_TWIN),
         Hook("ovos_workshop.skills.ovos", f"OVOSSkill.{_ENTITY_FILES}"),
     )
     utterance_topic, speak_topic = topics.UTTERANCE[1], topics.SPEAK[1]
@@ -43,9 +48,11 @@ class Core3(Adapter):
     mirrors_by_message = False
 
     def repair_core(self) -> None:
-        """Core cannot dispatch a gated Adapt intent: its manifest gives keywords as dicts."""
+        """Let core dispatch gated Adapt intents, and handlers edit the default session."""
         if find_spec("ovos_core"):
             _SLOT_NAMES.wrap(_keyword_names)
+            _DISPATCH.wrap(_after_broadcast)
+            _BROADCAST.wrap(_unless_sent)
 
     def repair_bus(self, bus: Bus) -> None:
         """Lock the client's duplicate filters, whose threads otherwise clash and lose a message.
@@ -135,9 +142,8 @@ class Core3(Adapter):
         shown = dict(session.intent_context or {})
         is_prefix = target.endswith(":")
         for key in [each for each in shown if each.startswith(target)] if is_prefix else [target]:
-            for spelling in _spellings(key):
-                if entry or spelling in shown:
-                    shown[spelling] = entry and entry.to_wire()
+            for spelling in _spellings(key) if entry or key in shown else ():
+                shown[spelling] = entry and entry.to_wire()
         session.intent_context = shown
 
     def register_keyword(
@@ -215,6 +221,8 @@ class _Guard:
 
 
 _FILTERS = RLock()
+_SENT_FOR: deque[object] = deque(maxlen=64)
+"""The utterances whose broadcast has gone out."""
 
 
 def _locked(is_duplicate: Callable[[Message], bool]) -> Callable[[Message], bool]:
@@ -226,8 +234,26 @@ def _locked(is_duplicate: Callable[[Message], bool]) -> Callable[[Message], bool
 
 
 def _keyword_names(stock: Callable[..., list[Any]], *args: Any, **kwargs: Any) -> list[Any]:
+    """Core's manifest gives keywords as dicts, on which its dispatch raises."""
     keywords = flatten_list(stock(*args, **kwargs))
     return [each.get("name") if isinstance(each, dict) else each for each in keywords]
+
+
+def _after_broadcast(
+    stock: Callable[..., None], dispatcher: object, dispatch: Message, *args: Any, **kwargs: Any
+) -> None:
+    """Core broadcasts the default session after the dispatch, which wipes a handler's edits."""
+    is_served = has_our_stages(carrier(dispatch).get("pipeline"))
+    if is_served and session_id(dispatch) == DEFAULT_SESSION:
+        SessionManager.sync(dispatch)
+        _SENT_FOR.append(dispatch.context.get("utterance_id"))
+    stock(dispatcher, dispatch, *args, **kwargs)
+
+
+def _unless_sent(stock: Callable[..., None], message: Message | None = None) -> None:
+    ends_round = message and message.msg_type in topics.UTTERANCE
+    if not (message and ends_round and message.context.get("utterance_id") in _SENT_FOR):
+        stock(message)
 
 
 def _spellings(key: str) -> tuple[str, ...]:

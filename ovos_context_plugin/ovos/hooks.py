@@ -26,6 +26,8 @@ class Hook:
     """A name in the module, or ``Class.member``."""
     is_field: bool = False
     """Whether only instances have it."""
+    value: str | None = None
+    """What a constant must be."""
 
     @property
     def is_missing(self) -> bool:
@@ -39,7 +41,7 @@ class Hook:
         if self.is_field:
             codes = (getattr(each, "__code__", None) for each in vars(owner).values())
             return not any(member in code.co_names for code in codes if code)
-        return not hasattr(owner, member)
+        return not hasattr(owner, member) or self.value not in (None, getattr(owner, member))
 
     def wrap(self, wrapper: Callable[..., Any]) -> None:
         """Have calls go to `wrapper`, with the stock function first. Once is enough."""

@@ -100,7 +100,7 @@ def view_of(session: Mapping[str, Any], *, report: bool = False) -> dict[str, En
 
 def _entry(key: str, wire: object, is_legacy: bool) -> Entry:
     entry = as_shown(key, Entry.from_wire(wire))
-    return replace(entry, is_legacy=True) if is_legacy else entry
+    return replace(entry, route="legacy") if is_legacy else entry
 
 
 def _frames(stack: Any) -> Iterator[tuple[str, object]]:

@@ -46,7 +46,9 @@ class Tap:
         client: Any = bus
         if not hasattr(bus, "client"):  # FakeBus announces each message before it runs the handlers
             bus.on("message", self._hear)
-        elif not any(hook.is_missing for hook in BUS_HOOKS):
+        elif missing := [str(hook) for hook in BUS_HOOKS if hook.is_missing]:
+            LOG.error(f"Gated intents stay closed: OVOS lacks {'; '.join(missing)}")
+        else:
             create_client = client.create_client  # called for each new connection
             client.create_client = lambda: self._attach(create_client())
             self._attach(client.client)
@@ -123,9 +125,9 @@ def is_twin(message: Message) -> bool:
     """
     topic = message.msg_type
     if topic.endswith(".intent"):
-        return "_intent_compat_twin" in message.context
+        return topics.INTENT_TWIN in message.context
     is_old_name = topic in _OLD_NAMES or topic.endswith(".stop")
-    return is_old_name and "_namespace_compat_twin" in message.context
+    return is_old_name and topics.NAME_TWIN in message.context
 
 
 def acknowledge(websocket: Any) -> None:

@@ -35,6 +35,8 @@ CONNECTED = "ovos.context.connected"
 DISPATCH = "ovos.context.dispatch"
 """On the tap, stands for each message that runs an intent's handler, whatever its topic."""
 
+INTENT_TWIN, NAME_TWIN = "_intent_compat_twin", "_namespace_compat_twin"
+"""In the context of a message that only repeats another under an older name."""
 OURS = "ovos_context_plugin"
 """Set in the context of a stock message that this package sent, so that it is not heard back."""
 TURN = "ovos_context_turn"

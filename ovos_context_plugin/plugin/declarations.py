@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Condition, Timer
@@ -22,6 +23,7 @@ from ..reading.listing import listing_of
 _QUIET_SECONDS = 0.2
 """A skill that is loading changes many times, so it is asked when it has stopped."""
 _ANSWER_SECONDS = 2.0
+_MOST_PUT_OFF = 1000
 
 _Part = tuple[str, str, str, Any]
 """A piece of vocabulary: its kind, its language, its name and what it holds."""
@@ -50,6 +52,7 @@ class Declarations:
         self._changed: set[str] = set()
         self._awaited: set[str] = set()
         self._state = Condition()
+        self._put_off: deque[Callable[[], None]] = deque(maxlen=_MOST_PUT_OFF)
         self._timer: Timer | None = None
         self._ask_at = 0.0
         self.listeners: Listeners = {
@@ -66,6 +69,17 @@ class Declarations:
             if not self._state.wait_for(lambda: not self._awaited, _ANSWER_SECONDS):
                 LOG.warning(f"Still waiting for the intents of {', '.join(sorted(self._awaited))}")
                 self._awaited.clear()
+                self._put_off.clear()
+
+    def when_caught_up(self, work: Callable[[], None]) -> None:
+        """For the tap, which cannot wait: do `work` now, or when the last answer has come."""
+        with self._state:
+            if is_behind := bool(self._changed or self._awaited):
+                self._put_off.append(work)
+        if is_behind:
+            self._ask()
+        else:
+            work()
 
     def remove(self, skill_id: str) -> None:
         """Forget a skill that has shut down."""
@@ -129,6 +143,8 @@ class Declarations:
                     skill.question = ""
                     self._awaited.discard(skill_id)
                 self._state.notify_all()
+        while self._put_off and not self._awaited:
+            self._put_off.popleft()()
 
     def _swap(self, skill_id: str, skill: MixinSkill, data: dict[str, Any]) -> None:
         """All is checked and indexed first, so a bad declaration changes nothing."""

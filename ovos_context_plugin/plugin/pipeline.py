@@ -31,7 +31,7 @@ from ..ovos.stack import STACK, missing_hooks
 from ..ovos.tap import tap_on
 from .declarations import Declarations
 from .judging import Judge
-from .questions import Questions
+from .queries import Queries
 from .records import Records
 from .recovery import Recovery
 from .registrations import Registrations
@@ -68,26 +68,22 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         skills, lifetime = self.declarations.skills, self._settings.lifetime
         self._writes = Writes(catalog, conversations, skills, lifetime)
         recovery = Recovery(cache / "context_open_turns")
-        self.turns = Turns(bus, catalog, conversations, self.records, recovery, self._writes)
-        self._questions = Questions(bus, self._writes.plugin_id, conversations, self.records)
-
-        # One table: no topic has two listeners, so their order cannot matter.
-        self._listeners: dict[str, Any] = {}
-        self._listen(
-            {
-                **self.turns.listeners,
-                **self._writes.listeners,
-                **self.declarations.listeners,
-                **Registrations(catalog, self.declarations).listeners,
-                **self._questions.listeners,
-                topics.CONNECTED: self._on_reconnected,
-            }
+        self.turns = Turns(
+            bus, catalog, conversations, self.records, recovery, self._writes, self.declarations
         )
+        self._queries = Queries(bus, self._writes.plugin_id, conversations, self.records)
+
+        # No topic has two listeners here, so their order cannot matter.
+        self._listeners: dict[str, Any] = {}
+        registrations = Registrations(catalog, self.declarations)
+        for part in self.turns, self._writes, self.declarations, registrations, self._queries:
+            self._listen(part.listeners)
+        self._listen({topics.CONNECTED: self._on_reconnected})
         tap_on(bus).sieves = self.turns.sieves
         hook_into_core()
         STACK.repair_core()
         self._is_running, _LOADED[id(bus)] = True, self
-        self._questions.say_hello()
+        self._queries.say_hello()
 
     @staticmethod
     def running() -> "ContextPipeline | None":
@@ -106,6 +102,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             first = transcripts[0] if transcripts and isinstance(transcripts, list) else ""
             turn = Turn(session_id(message), first if isinstance(first, str) else "")
             message.ovos_context_turn = turn
+            self.turns.send_trace(self.turns.current(turn.session_id))
             self.turns.advance(Step.HEARD, message, turn)
 
     def arrange(self, stages: list[Stage], session: Session) -> list[Stage]:
@@ -155,7 +152,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         try:
             turn = getattr(message, "ovos_context_turn", None)
             if turn is None or turn.context is None:
-                turn = self._read_turn(turn, message)
+                turn = self._reach(turn, message)
             round_ = self._round(turn, utterances, lang, message)
             verdict = round_.winner(tier)
             if turn.round is None or (verdict and turn.round is not round_):
@@ -168,14 +165,14 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             turn.winner, turn.tier = verdict, tier
         return verdict and _as_match(verdict, round_.context)
 
-    def _read_turn(self, turn: Turn | None, message: Message) -> Turn:
+    def _reach(self, turn: Turn | None, message: Message) -> Turn:
         if message.msg_type == topics.PROBE:
             turn = message.ovos_context_turn = self._preview(message)
             return turn
         if turn is None:  # the stage was called directly
             self.begin_turn(message, message.data.get("utterances"))
         turn = message.ovos_context_turn
-        self.turns.advance(Step.READ, message, turn)
+        self.turns.advance(Step.REACHED, message, turn)
         return turn
 
     def _preview(self, probe: Message) -> Turn:
@@ -211,7 +208,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
 
     def _on_reconnected(self, _connected: Message) -> None:
         self.turns.end_cut_turns()
-        self._questions.say_hello()
+        self._queries.say_hello()
 
 
 def _as_match(verdict: Verdict, context: LiveContext) -> IntentHandlerMatch:

@@ -23,8 +23,8 @@ class Turn:
     id: str = field(default_factory=_IDS.__next__)
     shown: View = field(default_factory=dict)
     """The last copy of the session seen in this turn. The next one's edits are measured from it."""
-    wires: object = None
-    """That copy's entries as they travelled. Most copies repeat the last, and need no reading."""
+    last_read: tuple[object, View] = (None, {})
+    """A copy's entries as they travelled, and as they were read."""
     before: dict[str, Entry] | None = None
     """The entries that the turn found, if someone is watching and has not yet had its trace."""
 
@@ -47,6 +47,8 @@ class Turn:
     """Each slot's value and where that came from, if someone is watching."""
     running: str | None = None
     """The skill whose handler has been called and has not returned."""
+    handlers: dict[str, View] = field(default_factory=dict)
+    """The session that each running handler started with. One may call another."""
 
     written: set[str] = field(default_factory=set)
     """The keys that skills wrote outright. No copy of the session may overrule those."""

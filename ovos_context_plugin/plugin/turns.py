@@ -1,7 +1,6 @@
 """Take each turn through its steps. `Turns.advance` is the place to start reading."""
 
 import time
-from collections.abc import Iterator
 from enum import Enum, auto
 from functools import partial
 
@@ -20,6 +19,7 @@ from ..ovos.adapter import Bus, Listeners
 from ..ovos.sessions import DEFAULT_SESSION, carrier, session_id, view_of
 from ..ovos.stack import STACK
 from . import tracing
+from .declarations import Declarations
 from .records import Records
 from .recovery import Recovery
 from .turn import Turn
@@ -28,6 +28,7 @@ from .writes import Writes
 _MOST_OPEN = 8
 """Turns in one conversation. An earlier one stays open while its handler waits or works."""
 _MOST_SPEECH = 50
+_STOP_PLUGIN = "ovos-stop-pipeline-plugin"
 
 
 class Step(Enum):
@@ -35,12 +36,13 @@ class Step(Enum):
 
     HEARD = auto()
     """The utterance has passed the transformers, and core has yet to look at its session."""
-    READ = auto()
+    REACHED = auto()
     """Core has reached the first of the plugin's stages."""
     MATCHED = auto()
     """Some plugin has made a match. Only the newer core says so."""
     STOPPED = auto()
     DISPATCHED = auto()
+    """Core has sent the message that runs a handler."""
     STARTED = auto()
     FILLED = auto()
     """A mixin skill has settled the slots. It says so only while someone is watching."""
@@ -74,10 +76,12 @@ class Turns:
         records: Records,
         recovery: Recovery,
         writes: Writes,
+        declarations: Declarations,
     ) -> None:
         self.is_watched = tracing.Lease()
         self._bus, self._catalog, self._conversations = bus, catalog, conversations
         self._records, self._recovery, self._writes = records, recovery, writes
+        self._declarations = declarations
         self._open: dict[str, list[Turn]] = {}
         self.listeners: Listeners = {
             **{topic: partial(self.advance, step) for topic, step in _STEPS.items()},
@@ -87,39 +91,37 @@ class Turns:
         self.sieves = dict.fromkeys(_ONLY_FOR_EDITS, self._may_show_edits)
 
     def advance(self, step: Step, message: Message, turn: Turn | None = None) -> None:
-        """Take a turn one step on. Core's thread brings the first two, and the bus the rest.
-
-        Between `READ` and `MATCHED` the stages match, with no lock held.
-        """
-        name, now, outbox = session_id(message), time.time(), list[Message]()
+        """Take a turn one step on. Core's thread brings the first two, and the tap the rest."""
+        name, now, ended = session_id(message), time.time(), None
         with self._conversations.editing(name) as conversation:
             turn = turn or self._turn_of(step, message, name)
             match step:
                 case Step.HEARD:
-                    outbox += self._trace(self.current(name), conversation)
                     self._open_turn(turn, conversation)
                     self._recovery.disregard_if_behind(message, conversation)
                     self._count(turn, message, conversation, now)
                     self._records.add_utterance(turn, message, conversation)
-                case Step.READ:
+                case Step.REACHED:
                     self._take_edits(turn, STACK.collect(message), conversation)
                     turn.context = LiveContext(conversation.store.in_turn(now))
+                    # ContextPipeline now reads and matches, with no lock held, and fills in the
+                    # turn's rounds and its winner.
                 case Step.MATCHED:
                     self._take_edits(turn, _view_in(message, turn), conversation)
                     turn.matched_by = str(message.data.get("pipeline_id"))
-                    if "stop" in turn.matched_by:
+                    if turn.matched_by == _STOP_PLUGIN:
                         self._writes.stop(conversation)
                 case Step.STOPPED:
                     self._writes.stop(conversation)
-                    outbox += self._trace(turn, conversation) if STACK.ends_turn_at_stop else ()
                 case Step.DISPATCHED:
                     turn.intent = plain_name(message.msg_type)
                     turn.running = message.context["skill_id"]
                     turn.slots = tracing.dispatched_slots(turn, message, self._catalog)
                     self._records.add_intent(turn, conversation)
-                case Step.STARTED:
-                    turn.shown = _view_in(message, turn)
-                    turn.running = turn.running or message.context.get("skill_id")
+                case Step.STARTED if len(turn.handlers) < _MOST_OPEN:
+                    turn.handlers[_handler(message)] = _view_in(message, turn)
+                    # A mixin skill now moves its form on, in skill/request.py, and calls the
+                    # handler. What that writes comes to `Writes`, which notes it in the turn.
                 case Step.FILLED:
                     turn.slots = tracing.reported_slots(message)
                 case Step.SPOKE:
@@ -128,32 +130,35 @@ class Turns:
                     turn.is_asking = has_mark or bool(message.data.get("expect_response"))
                     turn.speech = [*turn.speech[-_MOST_SPEECH:], text]
                     self._records.add_speech(turn, message, conversation)
-                case Step.RETURNED if turn.running:
-                    self._take_edits(turn, _view_in(message, turn), conversation)
-                    turn.running = None
+                case Step.RETURNED:
+                    self._take_handlers_edits(turn, message, conversation)
+                    turn.running = turn.running if turn.handlers else None
                     self._drop_finished(name)
                 case Step.ENDED:
                     shown = _view_in(message, turn)
                     if not (turn.is_over or turn.matched_by or turn.intent):
                         self._take_edits(turn, shown, conversation)
                     conversation.note_sent(shown, is_carried=STACK.is_carried(name))
-                    if last := self._end(turn, conversation):
-                        outbox += self._open_question(last, message, conversation)
-                        outbox += self._trace(last, conversation)
-        for each in outbox:
-            self._bus.emit(each)
+                    ended = self._end(turn, conversation)
+        if ended and not ended.is_asking and conversation.store.entries:
+            # The handler may just have disabled the form's intent.
+            self._declarations.when_caught_up(partial(self._ask_again, ended, message))
+        if ended or (step is Step.STOPPED and STACK.ends_turn_at_stop):
+            self.send_trace(ended or turn)
 
     def current(self, name: str) -> Turn | None:
         """The conversation's latest turn, unless that is over."""
         turns = self._open.get(name)
         return turns[-1] if turns and not turns[-1].is_over else None
 
-    def send_trace(self, name: str) -> None:
-        """Trace the current turn now: one that waits in ``get_response`` has no end of its own."""
-        with self._conversations.editing(name) as conversation:
-            traces = list(self._trace(self.current(name), conversation))
-        for each in traces:
-            self._bus.emit(each)
+    def send_trace(self, turn: Turn | None) -> None:
+        """Tell the watchers, once. A turn that waits in ``get_response`` has no end of its own."""
+        if turn and turn.before is not None:
+            with self._conversations.editing(turn.session_id) as conversation:
+                is_due = turn.before is not None
+                trace, turn.before = tracing.trace_of(turn, conversation), None
+            if is_due:
+                self._bus.emit(topics.envelope(topics.TRACE, trace))
 
     def end_cut_turns(self, skill_id: str | None = None) -> None:
         """End the dialogs that lost a turn when the bus, or that skill's process, went down.
@@ -164,17 +169,21 @@ class Turns:
             for name, turns in list(self._open.items()):
                 cut = [each for each in turns if each.running and skill_id in (None, each.running)]
                 for turn in cut:
-                    turn.running = None
+                    turn.running, turn.handlers = None, {}
                 if cut or self.current(name):
                     with self._conversations.editing(name) as conversation:
                         conversation.clear(f"{skill_id}:" if skill_id else "", time.time())
                 self._drop_finished(name)
 
     def _may_show_edits(self, raw: str) -> bool:
-        """A lone turn with no context can skip the steps that only compare sessions."""
+        """The tap's sieve: a lone turn with no context needs no sessions compared."""
         if '"intent_context"' in raw or len(self._open) > 1:
             return True
-        return any(each.shown or each.is_over for turns in [*self._open.values()] for each in turns)
+        return any(
+            each.shown or each.handlers or each.is_over
+            for turns in [*self._open.values()]
+            for each in turns
+        )
 
     def _turn_of(self, step: Step, message: Message, name: str) -> Turn:
         """What belongs to no open turn gets a record of its own, which is over from the start."""
@@ -199,7 +208,7 @@ class Turns:
         self._keep(turn.session_id, [*earlier, turn])
 
     def _count(self, turn: Turn, message: Message, conversation: Conversation, now: float) -> None:
-        """Take what is new in the session, charge the turn, and show core the result."""
+        """Take what is new in the session, age the entries a turn, and show core the result."""
         is_new = not conversation.history.at
         turn.shown = count_utterance(message, conversation, now, report=True)
         conversation.written = turn.written
@@ -214,27 +223,22 @@ class Turns:
             )
 
     def _take_edits(self, turn: Turn, view: View, conversation: Conversation) -> None:
-        """Take up what has been done to the session since the turn last saw it."""
-        if view == turn.shown:
-            return
-        is_carried, echoes = STACK.is_carried(turn.session_id), conversation.echoes
-        edits = differences(turn.shown, view, is_whole=is_carried)
-        turn.shown = view
-        for key, entry in list(edits.items()):
-            if key in turn.written or key in (conversation.written or ()):
-                is_stale = entry is None or echoes.knows(key, entry)
-            elif is_carried or entry is None:
-                is_stale = False
-            elif turn.running:
-                # A broadcast can replace the default session under a handler.
-                held = conversation.store.entries.get(key)
-                is_held = held is not None and held.expires_at == entry.expires_at
-                is_stale = bool(entry.expires_at) and not is_held and echoes.has_sent(key, entry)
-            else:
-                is_stale = echoes.knows(key, entry)
-            if is_stale:
-                del edits[key]
-        conversation.take_edits(edits, time.time(), turn.running or "")
+        """Take up what other plugins have done to the session since the turn last saw it."""
+        if view != turn.shown:
+            is_carried = STACK.is_carried(turn.session_id)
+            edits, turn.shown = differences(turn.shown, view, is_whole=is_carried), view
+            # Core may be late in copying an earlier turn's add_context into the session.
+            is_late = conversation.echoes.is_rewrite
+            edits = {k: v for k, v in edits.items() if is_carried or not (v and is_late(k, v))}
+            conversation.take_edits(edits, turn.written, time.time())
+
+    def _take_handlers_edits(self, turn: Turn, ending: Message, conversation: Conversation) -> None:
+        # A start with no context in it may have been passed over.
+        before = turn.handlers.pop(_handler(ending), {} if turn.running else None)
+        if before is not None:
+            edits = differences(before, view_of(carrier(ending)), is_whole=True)
+            author = str(ending.context.get("skill_id"))
+            conversation.take_edits(edits, turn.written, time.time(), author)
 
     def _end(self, turn: Turn, conversation: Conversation) -> Turn | None:
         """End `turn`, and return the conversation's current turn if that has ended with it."""
@@ -247,11 +251,10 @@ class Turns:
         self._drop_finished(turn.session_id)
         return current if current and current.is_over else None
 
-    def _open_question(
-        self, turn: Turn, ending: Message, conversation: Conversation
-    ) -> Iterator[Message]:
-        """An open form's question, unless the turn has left another to answer first."""
-        entries = {} if turn.is_asking else conversation.store.live(time.time())
+    def _ask_again(self, turn: Turn, ending: Message) -> None:
+        """Put an open form's question, unless the user has already said something else."""
+        with self._conversations.editing(turn.session_id) as conversation:
+            entries = {} if self.current(turn.session_id) else conversation.store.live(time.time())
         for _, name, form in newest_first(FORM, entries):
             if intent := self._catalog.intents.get(name):
                 data = {
@@ -262,13 +265,8 @@ class Turns:
                 }
                 turn.speech.append(form.question)
                 context = {**ending.context, "skill_id": intent.skill_id}
-                yield Message(STACK.speak_topic, data, context)
+                self._bus.emit(Message(STACK.speak_topic, data, context))
                 return
-
-    def _trace(self, turn: Turn | None, conversation: Conversation) -> Iterator[Message]:
-        if turn and turn.before is not None:
-            yield topics.envelope(topics.TRACE, tracing.trace_of(turn, conversation))
-            turn.before = None
 
     def _keep(self, name: str, turns: list[Turn]) -> None:
         self._open.pop(name, None)
@@ -279,7 +277,9 @@ class Turns:
 
     def _drop_finished(self, name: str) -> None:
         turns = self._open.get(name, ())
-        self._keep(name, [each for each in turns if each.running or not each.is_over])
+        self._keep(
+            name, [each for each in turns if each.running or each.handlers or not each.is_over]
+        )
 
     def _on_broadcast(self, message: Message) -> None:
         """Clients take the default session from this, and may send it back much later."""
@@ -288,19 +288,24 @@ class Turns:
                 conversation.note_sent(view, is_carried=False)
 
 
+def _handler(message: Message) -> str:
+    return f"{message.context.get('skill_id')}:{message.data.get('name')}"
+
+
 def _view_in(message: Message, turn: Turn) -> View:
-    """The context in the message's session. The caller keeps it as `turn.shown`, or is done."""
+    """Most copies of a session repeat the last one read in the turn."""
     session = carrier(message)
-    last, turn.wires = turn.wires, session.get("intent_context")
-    return turn.shown if last and last == turn.wires else view_of(session)
+    wires = session.get("intent_context")
+    if not wires or wires != turn.last_read[0]:
+        turn.last_read = wires, view_of(session)
+    return turn.last_read[1]
 
 
 def count_utterance(
     message: Message, conversation: Conversation, now: float, *, report: bool = False
 ) -> View:
-    """Charge `conversation` for the utterance, and return the context that this came with."""
+    """Begin the conversation's turn, and return the context that the utterance came with."""
     name, brought = session_id(message), view_of(carrier(message), report=report)
     held = STACK.held_by_ovos(message) if name == DEFAULT_SESSION else {}
-    views = [held, brought] if held else [brought]
-    conversation.begin_turn(views, now, is_carried=STACK.is_carried(name))
+    conversation.begin_turn(brought, held, now, is_carried=STACK.is_carried(name))
     return {**held, **brought}

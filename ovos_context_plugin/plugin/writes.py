@@ -84,7 +84,7 @@ class Writes:
             return
         key, now = self._key(message), time.time()
         with self._conversations.editing(session_id(message)) as conversation:
-            entry = replace(self._entry(key, message, conversation), is_legacy=True)
+            entry = replace(self._entry(key, message, conversation), route="legacy")
             if _is_copy(message, entry, conversation):
                 conversation.write(message.data["context"], None, now)
                 conversation.echoes.expect(key, entry, self._rewrite(now))
@@ -100,7 +100,7 @@ class Writes:
     def _on_set_shared(self, message: Message) -> None:
         key = check_name(message.data["context"])
         with self._conversations.editing(session_id(message)) as conversation:
-            entry = self._entry(key, message, conversation)
+            entry = replace(self._entry(key, message, conversation), route="shared")
             _report(conversation.write(key, entry, time.time()), session_id(message))
 
     def _on_remove_shared(self, message: Message) -> None:
@@ -136,7 +136,7 @@ class Writes:
         entry = Entry.checked(as_flag(key, "" if word is None else str(word)))
         entry = replace(entry, expires_at=expiry(now, self._lifetime))
         own = view_of(carrier(message)).get(key)
-        if own and own.value == entry.value and not own.is_legacy:
+        if own and own.value == entry.value and own.route != "legacy":
             conversation.echoes.expect(key, own)
             # One that has ended as it is set comes from a host whose clock is behind.
             entry = replace(own, expires_at=entry.expires_at) if own.has_expired(now) else own

@@ -72,16 +72,16 @@ def test_a_stale_copy_does_not_bring_a_removed_key_back(expires_at):
     conversation.write("s:key", entry, 0)
     conversation.write("s:key", None, 1)
     for now in 2, 3:
-        conversation.begin_turn([{"s:key": entry, "new": Entry("y")}], now, is_carried=False)
+        conversation.begin_turn({"s:key": entry, "new": Entry("y")}, {}, now, is_carried=False)
         assert list(conversation.store.entries) == ["new"]
 
 
 def test_a_carried_session_keeps_a_late_write_and_yields_to_its_client():
     conversation = Conversation()
-    conversation.begin_turn([{"kept": Entry("1"), "dropped": Entry("2")}], 0, is_carried=True)
+    conversation.begin_turn({"kept": Entry("1"), "dropped": Entry("2")}, {}, 0, is_carried=True)
     conversation.note_sent({"kept": Entry("1"), "dropped": Entry("2")}, is_carried=True)
     conversation.write("late", Entry("3"), 1)
-    conversation.begin_turn([{"kept": Entry("1")}], 2, is_carried=True)
+    conversation.begin_turn({"kept": Entry("1")}, {}, 2, is_carried=True)
     assert list(conversation.store.entries) == ["kept", "late"]
 
 

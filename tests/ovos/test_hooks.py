@@ -78,3 +78,14 @@ def test_the_duplicate_filter_loses_no_message_to_a_clash_of_threads():
     finally:
         sys.setswitchinterval(usual)
     assert len(heard) == 2000
+
+
+@alpha_only
+def test_the_default_session_is_broadcast_once_and_before_the_handler_runs(make_assistant):
+    ovos, order = make_assistant(), []
+    ovos.load(StockTea)
+    ovos.get_ready()
+    for topic in "ovos.session.update_default", "mycroft.skill.handler.start":
+        ovos.bus.on(topic, lambda message: order.append(message.msg_type))
+    ovos.say("tea")
+    assert order == ["ovos.session.update_default", "mycroft.skill.handler.start"]

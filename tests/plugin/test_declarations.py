@@ -59,7 +59,7 @@ def test_a_lost_announcement_is_made_good_when_either_end_reconnects(ovos, skill
     ovos.get_ready()
     held_back(monkeypatch, skill, lambda: skill.on("yes.intent", requires_context=["asked"]))
     assert ovos.say("yes").said == ""
-    {"skill": skill._context_runtime.link._ping, "plugin": ovos.plugin._questions.say_hello}[end]()
+    {"skill": skill._context_runtime.link._ping, "plugin": ovos.plugin._queries.say_hello}[end]()
     assert ovos.say("yes").said == "yes"
 
 
@@ -201,6 +201,18 @@ def test_a_near_miss_model_and_its_folder_go_with_the_last_intent_that_has_them(
         gc.collect()
         left.append((len(list(cache.iterdir())), network() is not None))
     assert left == [(1, True), (0, False)]
+
+
+def test_a_disabled_intent_keeps_its_near_misses(ovos, load):
+    skill = load(Blank, {"again.intent": "read the next chapter\nread me another chapter"})
+    skill.on("again.intent", requires_context=["reading"])
+    skill.set_context("reading", message=here(ovos))
+    learn_near_misses(ovos)
+    skill.disable_intent("again.intent")
+    learn_near_misses(ovos)
+    ovos.plugin.catalog.near.close()
+    skill.enable_intent("again.intent")
+    assert ovos.say("read me the next chapter").said == "again"
 
 
 def test_a_skill_that_is_collected_while_the_tap_is_made_deadlocks_nothing():

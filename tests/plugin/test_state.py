@@ -9,8 +9,9 @@ from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin import PLUGIN_ID, Slot
 from ovos_context_plugin.context.entry import MAX_VALUE_BYTES, Entry
+from ovos_context_plugin.ovos.tap import tap_on
 from ovos_context_plugin.tools.harness.assistant import PIPELINE
-from tests.support import YES_NO, Blank, StockBlank, alpha_only, form_skill, here, talk
+from tests.support import YES_NO, Blank, StockBlank, StockTea, alpha_only, form_skill, here, talk
 
 FILES = {**YES_NO, "go.voc": "go", "location.voc": "Oslo"}
 GO = IntentBuilder("go").require("go")
@@ -276,3 +277,75 @@ def test_whoever_overfills_pays(ovos, load, hog_is_first, scope, count, size):
         step()
     assert 1 < len(ovos.context) < count
     assert door.get_context("locked", scope=scope, message=here(ovos)) is True
+
+
+def test_a_shared_key_spelled_like_a_private_one_is_no_keyword_and_outlives_it(ovos, load):
+    skill, other = load(Blank, FILES, "b.x"), load(Blank, FILES, "other")
+    skill.on(IntentBuilder("yes").require("yes").require("armed"))
+    other.set_cross_skill_context("b_xarmed", "theirs", message=here(ovos))
+    assert ovos.say("yes").said == ""
+    skill.on(GO, lambda _: skill.remove_context("armed"))
+    skill.on("no.intent", lambda _: skill.set_context("armed"))
+    assert talk(ovos, "go", "no", "go") == ["go", "no", "go"]
+    assert ovos.context == {"b_xarmed": "theirs"}
+
+
+def test_an_old_copy_from_another_client_revives_nothing_after_the_clock_goes_back(
+    make_assistant, set_clock, pass_time
+):
+    ovos = make_assistant()
+    ovos.load(StockTea)
+    ovos.say("tea")
+    stale = here(ovos).context["session"]
+    pass_time(130)
+    assert talk(ovos, "yes", "yes") == ["", ""]
+    set_clock(-3600)
+    assert ovos.say("yes", session=stale).said == ""
+
+
+@alpha_only
+def test_a_client_may_open_a_gate_for_one_turn_again_and_again(ovos, asker):
+    for _ in range(3):
+        entries = {KEY: {"value": None, "turns_remaining": 1}}
+        session = here(ovos).context["session"] | {"intent_context": entries}
+        assert ovos.say("yes", session=session).said == "yes"
+    assert ovos.say("yes").said == ""
+
+
+@alpha_only
+def test_a_handler_may_set_a_removed_key_again_just_as_it_was(ovos, direct):
+    ends = time.time() + 300
+    for wish, said in ({"expires_at": ends}, "yes"), ({}, ""), ({"expires_at": ends}, "yes"):
+        direct(**wish)
+        assert ovos.say("yes").said == said
+
+
+@alpha_only
+@pytest.mark.parametrize("remove", [with_its_method, from_its_dict])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_removal_by_a_handler_that_calls_another_stands(ovos, load, asker, remove, order):
+    stock = load(StockBlank, FILES, "stock")
+    stock.add_event("inner", lambda: None, "mycroft.skill.handler")
+    steps = (
+        lambda message: remove(SessionManager.get(message)),
+        lambda message: ovos.bus.emit(message.forward("inner")),
+    )
+    stock.on(IntentBuilder("go").require("go"), lambda m: [step(m) for step in steps[::order]])
+    assert talk(ovos, "go", "yes") == ["go", ""]
+
+
+@alpha_only
+def test_a_plugin_with_stop_in_its_name_stops_nothing(ovos, asker):
+    data = {"pipeline_id": "bus-stops"}
+    ovos.bus.emit(ovos.message("ovos.intent.matched", data))
+    assert ovos.say("yes").said == "yes"
+
+
+def test_a_form_that_the_turn_has_disabled_asks_nothing(ovos, load):
+    skill = form_skill(load, Slot("guests", "how_many", type="number"), files=FILES)
+    skill.on(GO, lambda _: skill.disable_intent("book.intent"))
+    assert talk(ovos, "book it", "go") == ["how_many?", "go"]
+
+
+def test_no_topic_has_two_of_the_plugins_listeners(ovos):
+    assert max(map(len, tap_on(ovos.bus)._handlers.values())) == 1

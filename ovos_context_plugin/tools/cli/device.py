@@ -69,14 +69,14 @@ def watch(explains: bool) -> None:
     with without_traceback(click.ClickException):
         from ...ovos import topics  # noqa: PLC0415
         from ...ovos.tap import tap_on  # noqa: PLC0415
-        from ..install.ping import connected, hello_on  # noqa: PLC0415
+        from ..install.ping import connected, hello_on, url_of  # noqa: PLC0415
 
         with connected() as bus, suppress(KeyboardInterrupt):
             renewal = topics.envelope(topics.WATCH, {"seconds": 3 * _RENEW_SECONDS})
             tap_on(bus).listen({topics.TRACE: lambda message: _show_turn(message.data, explains)})
             bus.emit(renewal)
             advice = "" if hello_on(bus) else " The plugin does not answer yet: try doctor."
-            show(f"Watching {bus.client.url}.{advice}", err=True)
+            show(f"Watching {url_of(bus)}.{advice}", err=True)
             while not Event().wait(_RENEW_SECONDS):
                 if bus.connected_event.is_set():
                     bus.emit(renewal)

@@ -39,7 +39,7 @@ class Chat(Assistant):
         self._turns += 1
         random.seed(self._turns)  # so that a dialog file picks the same line on every run
         turn = super().say(utterance, session_id, **context)
-        self.plugin.turns.send_trace(session_id or self.session_id)
+        self.plugin.turns.send_trace(self.plugin.turns.current(session_id or self.session_id))
         return turn
 
     def play(self, script: str | Path) -> None:

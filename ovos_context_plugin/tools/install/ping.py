@@ -14,16 +14,21 @@ from ...ovos import topics
 SECONDS = 3
 
 
+def url_of(bus: Any) -> str:
+    """Where a ``MessageBusClient`` connects."""
+    return str(bus.build_url(**bus.config._asdict()))
+
+
 @contextmanager
 def connected() -> Iterator[Any]:
     """The bus that the configuration names. Raises ConnectionError if it is down."""
     bus = MessageBusClient()
     # A bad port must fail here: on the client's thread it would print a traceback.
-    _ = urlsplit(bus.client.url).port
+    _ = urlsplit(url_of(bus)).port
     bus.run_in_thread()
     try:
         if not bus.connected_event.wait(SECONDS):
-            raise ConnectionError(f"No message bus answers at {bus.client.url}.")
+            raise ConnectionError(f"No message bus answers at {url_of(bus)}.")
         yield bus
     finally:
         bus.close()

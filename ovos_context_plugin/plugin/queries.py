@@ -17,7 +17,7 @@ from ..ovos.sessions import has_our_stages
 from .records import Records
 
 
-class Questions:
+class Queries:
     """Whether the plugin is there, what the context holds, and what was said."""
 
     def __init__(
