@@ -46,6 +46,8 @@ class Catalog:
         self.lock = RLock()
         """Held by whoever reads or changes the catalog."""
         self.intents: dict[str, Intent] = {}
+        self.gated_stock_intents: set[str] = set()
+        """The names of those that the plugin matches, though the engines have them too."""
         self._order: dict[Intent, tuple[str, int, int]] = {}
         self._added = 0
         self._by_skill: defaultdict[str, set[Intent]] = defaultdict(set)
@@ -72,6 +74,7 @@ class Catalog:
             self._needs_no_key.add(intent)
         if not intent.with_engines:
             self.near.learn(intent.templates)
+            self.gated_stock_intents.update([] if intent.from_mixin else [plain_name(intent.name)])
         self.near.forget(self._resting[intent.skill_id].pop(plain_name(intent.name), {}))
         for language in self._languages.values():
             language.unindexed.add(intent)
@@ -82,6 +85,7 @@ class Catalog:
         if intent is None:
             return
         del self._order[intent]
+        self.gated_stock_intents.discard(plain_name(name))
         self._by_skill[intent.skill_id].discard(intent)
         for key in _opening_keys(intent):
             self._by_key[key].discard(intent)
@@ -219,11 +223,6 @@ class Catalog:
     def has_keyless_intents(self) -> bool:
         """Whether the plugin has anything to match while no key is live."""
         return bool(self._needs_no_key)
-
-    def is_gated_stock_intent(self, name: str) -> bool:
-        """Whether the plugin matches it, though the engines have it too."""
-        intent = self.intents.get(plain_name(name))
-        return intent is not None and not intent.with_engines and not intent.from_mixin
 
     def _in_order(self, intents: Iterable[Intent]) -> list[Intent]:
         return sorted(intents, key=self._order.__getitem__)

@@ -1,6 +1,6 @@
 """What the package needs of OVOS: one protocol, which `core2` and `core3` each implement."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Protocol
 
 from ovos_bus_client.message import Message
@@ -84,7 +84,7 @@ class Adapter(Protocol):
         """What that session shows by the time that core reaches the plugin's stages."""
 
     def beside_engines(
-        self, stages: list[Stage], session: Session, is_ours: Callable[[str], bool]
+        self, stages: list[Stage], session: Session, ours: Collection[str]
     ) -> list[Stage]:
         """`stages`, with the others kept from context and from the intents that are ours."""
 

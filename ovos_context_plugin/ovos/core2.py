@@ -1,6 +1,6 @@
 """The adapter for ovos-core 2, whose sessions hold context only as Adapt's legacy frames."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -64,7 +64,7 @@ class Core2(Adapter):
         return view
 
     def beside_engines(
-        self, stages: list[Stage], session: Session, is_ours: Callable[[str], bool]
+        self, stages: list[Stage], session: Session, ours: Collection[str]
     ) -> list[Stage]:
         """The session is empty, and stock skills have no gates."""
         return stages

@@ -1,7 +1,7 @@
 """The adapter for ovos-core 3, whose sessions hold entries as OVOS-CONTEXT-1 specifies."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +16,7 @@ from .. import PLUGIN_ID
 from ..context.copies import View, as_shown
 from ..context.entry import Entry
 from ..context.keys import as_flag, legacy_key, name_of
+from ..matching.intent import plain_name
 from . import topics
 from .adapter import Adapter, Bus, Listeners, Skill, StockMethods
 from .hooks import SHARED_HOOKS, Hook, Stage
@@ -112,15 +113,17 @@ class Core3(Adapter):
         return self.held_by_ovos(utterance)
 
     def beside_engines(
-        self, stages: list[Stage], session: Session, is_ours: Callable[[str], bool]
+        self, stages: list[Stage], session: Session, ours: Collection[str]
     ) -> list[Stage]:
         """The engines keep stock skills' gated intents, for sessions that lack our stages."""
-        guard = _Guard(session, is_ours)
+        if not (session.intent_context or ours):
+            return stages
+        guard = _Guard(session, ours)
         return [(stage, guard.around(stage, match)) for stage, match in stages]
 
     def intent_topic(self, skill_id: str, name: str) -> str:
         """It loses the ``.intent`` of a file's name."""
-        return f"{skill_id}:{name.removesuffix('.intent')}"
+        return f"{skill_id}:{plain_name(name)}"
 
     def prepare_skill(self, skill: Skill) -> Listeners:
         """Keep long ``.entity`` files from the engines, unless the skill itself registers them."""
@@ -171,8 +174,8 @@ class Core3(Adapter):
 class _Guard:
     """Stands around the stages of one round."""
 
-    def __init__(self, session: Session, is_ours: Callable[[str], bool]) -> None:
-        self._session, self._is_ours = session, is_ours
+    def __init__(self, session: Session, ours: Collection[str]) -> None:
+        self._session, self._ours = session, ours
         self._shown = dict(session.intent_context or {})
         self._state = vars(session)
 
@@ -184,7 +187,7 @@ class _Guard:
                 found = match(utterances, lang, message)
             if not found:
                 return None
-            if not stage.startswith(PLUGIN_ID) and self._is_ours(found.match_type or ""):
+            if not stage.startswith(PLUGIN_ID) and plain_name(found.match_type or "") in self._ours:
                 return None
             if self._shown and self._session.session_id == DEFAULT_SESSION:
                 self._settle_default(found.updated_session or self._session)
@@ -220,6 +223,7 @@ class _Guard:
             session.intent_context = {**missing, **entries}
 
 
+_REVERSED = ("source", "destination"), ("destination", "source")
 _FILTERS = RLock()
 _SENT_FOR: deque[object] = deque(maxlen=64)
 """The utterances whose broadcast has gone out."""
@@ -245,7 +249,9 @@ def _after_broadcast(
     """Core broadcasts the default session after the dispatch, which wipes a handler's edits."""
     is_served = has_our_stages(carrier(dispatch).get("pipeline"))
     if is_served and session_id(dispatch) == DEFAULT_SESSION:
-        SessionManager.sync(dispatch)
+        # It goes out as a reply to the utterance, whose route the dispatch has reversed.
+        route = {to: dispatch.context[of] for to, of in _REVERSED if of in dispatch.context}
+        SessionManager.sync(Message(dispatch.msg_type, {}, route))
         _SENT_FOR.append(dispatch.context.get("utterance_id"))
     stock(dispatcher, dispatch, *args, **kwargs)
 

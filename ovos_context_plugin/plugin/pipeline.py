@@ -115,7 +115,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
                 conversation = self.conversations.get(session.session_id)
                 if conversation and not conversation.store.entries:
                     stages = [each for each in stages if each[0] != _HIGH_STAGE]
-        return STACK.beside_engines(stages, session, self.catalog.is_gated_stock_intent)
+        return STACK.beside_engines(stages, session, self.catalog.gated_stock_intents)
 
     def match_high(
         self, utterances: list[str], lang: str, message: Message

@@ -86,6 +86,10 @@ def test_the_default_session_is_broadcast_once_and_before_the_handler_runs(make_
     ovos.load(StockTea)
     ovos.get_ready()
     for topic in "ovos.session.update_default", "mycroft.skill.handler.start":
-        ovos.bus.on(topic, lambda message: order.append(message.msg_type))
-    ovos.say("tea")
-    assert order == ["ovos.session.update_default", "mycroft.skill.handler.start"]
+        ovos.bus.on(topic, lambda message: order.append(message))
+    ovos.say("tea", source="microphone", destination="skills")
+    assert [each.msg_type for each in order] == [
+        "ovos.session.update_default",
+        "mycroft.skill.handler.start",
+    ]
+    assert order[0].context["destination"] == "microphone"
