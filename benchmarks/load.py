@@ -1,4 +1,4 @@
-"""10,000 tea dialogs in 100 sessions at once, over a real bus."""
+"""Tea dialogs, 10,000 by default, in 100 sessions at once, over a real bus."""
 
 import sys
 from time import perf_counter

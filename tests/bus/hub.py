@@ -2,6 +2,7 @@
 
 Stable does that on the bus client's thread, while Tornado writes to the same sockets and changes
 the table of satellites. Now and then the clash costs the hub its connection to the bus.
+Only the tests of HiveMind's behaviour use this; no load test or benchmark has a hub.
 """
 
 from hivemind_core.scripts import hmcore_cmds
