@@ -74,7 +74,7 @@ def many_sessions():
 
     for turn in range(100_000):
         session, words = f"room{turn // 5}", f"yes please, number {turn}"
-        heard = Message(STACK.utterance_topic, {}, {"session": {"session_id": session}})
+        heard = Message(topics.UTTERANCE[0], {}, {"session": {"session_id": session}})
         plugin.begin_turn(heard, [words])
         send("tea:order", {"utterance": words}, session)
         entry = Entry.checked(words, 4e9)

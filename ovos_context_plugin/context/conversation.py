@@ -85,10 +85,10 @@ class Conversation:
     def disregard(self, view: View) -> None:
         """Take nothing from `view`, however often a client sends it."""
         self._shown = view
-        for key, entry in view.items():
-            if entry:
-                self.echoes.expect(key, entry)
-                self.echoes.note_sent({key: entry})
+        entries = {key: entry for key, entry in view.items() if entry}
+        for key, entry in entries.items():
+            self.echoes.expect(key, entry)
+        self.echoes.note_sent(entries)
 
     def write(
         self, key: str, entry: Entry | None, now: float, rewrite: Window | None = None

@@ -74,7 +74,8 @@ class Catalog:
             self._needs_no_key.add(intent)
         if not intent.with_engines:
             self.near.learn(intent.templates)
-            self.gated_stock_intents.update([] if intent.from_mixin else [plain_name(intent.name)])
+            if not intent.from_mixin:
+                self.gated_stock_intents.add(plain_name(intent.name))
         self.near.forget(self._resting[intent.skill_id].pop(plain_name(intent.name), {}))
         for language in self._languages.values():
             language.unindexed.add(intent)

@@ -54,7 +54,6 @@ class Adapter(Protocol):
 
     hooks: Sequence[Hook]
     """Each private part of OVOS that the adapter relies on."""
-    utterance_topic: str
     speak_topic: str
     stop_topics: Sequence[str]
     ends_turn_at_stop: bool

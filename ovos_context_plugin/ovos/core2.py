@@ -21,7 +21,7 @@ class Core2(Adapter):
     """The plugin holds every conversation's context, and keeps sessions empty."""
 
     hooks = SHARED_HOOKS
-    utterance_topic, speak_topic = topics.UTTERANCE[0], topics.SPEAK[0]
+    speak_topic = topics.SPEAK[0]
     stop_topics = ("mycroft.stop", "stop:global", "stop:skill")
     ends_turn_at_stop = True
     mirrors_by_message = True

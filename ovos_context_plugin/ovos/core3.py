@@ -42,7 +42,7 @@ class Core3(Adapter):
         Hook("ovos_bus_client.client.client", "NAMESPACE_COMPAT_TWIN_KEY", value=topics.NAME_TWIN),
         Hook("ovos_workshop.skills.ovos", f"OVOSSkill.{_ENTITY_FILES}"),
     )
-    utterance_topic, speak_topic = topics.UTTERANCE[1], topics.SPEAK[1]
+    speak_topic = topics.SPEAK[1]
     # Core repeats a stop under older names too, but those may come after the next turn.
     stop_topics = ("mycroft.stop", "ovos.stop")
     ends_turn_at_stop = False

@@ -22,7 +22,7 @@ from ovos_utils.log import LOG
 from . import topics
 from .adapter import Bus, Listeners
 from .hooks import BUS_HOOKS
-from .stack import STACK
+from .stack import STACK, missing_hooks
 
 T = TypeVar("T")
 _Handlers = tuple[Callable[[Message], object], ...]
@@ -46,7 +46,7 @@ class Tap:
         client: Any = bus
         if not hasattr(bus, "client"):  # FakeBus announces each message before it runs the handlers
             bus.on("message", self._hear)
-        elif missing := [str(hook) for hook in BUS_HOOKS if hook.is_missing]:
+        elif missing := missing_hooks(BUS_HOOKS):
             LOG.error(f"Gated intents stay closed: OVOS lacks {'; '.join(missing)}")
         else:
             create_client = client.create_client  # called for each new connection

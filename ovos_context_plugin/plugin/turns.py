@@ -236,7 +236,7 @@ class Turns:
         # A start with no context in it may have been passed over.
         before = turn.handlers.pop(_handler(ending), {} if turn.running else None)
         if before is not None:
-            edits = differences(before, view_of(carrier(ending)), is_whole=True)
+            edits = differences(before, _view_in(ending, turn), is_whole=True)
             author = str(ending.context.get("skill_id"))
             conversation.take_edits(edits, turn.written, time.time(), author)
 

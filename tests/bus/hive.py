@@ -17,7 +17,6 @@ from ovos_bus_client.session import Session
 from ovos_utils.fakebus import FakeBus
 
 from ovos_context_plugin.ovos import topics
-from ovos_context_plugin.ovos.stack import STACK
 from ovos_context_plugin.ovos.tap import is_twin
 from tests import forking
 from tests.bus.rig import BIN, PATIENCE, Rig, until
@@ -25,7 +24,7 @@ from tests.ports import reserved_port
 from tests.support import HAS_SPEC
 
 HIVEMIND = BIN / "hivemind-core"
-UTTERANCE = STACK.utterance_topic
+UTTERANCE = topics.UTTERANCE[1 if HAS_SPEC else 0]
 
 
 class Hub(Rig):
