@@ -1,6 +1,6 @@
 # Each target sets up what it needs under .venv/.
 PYTHON ?= python3
-STACKS := stable alpha
+STACKS := testing alpha
 # For each stack. Tests spend much of their time waiting, so this can exceed the cores.
 WORKERS ?= 2
 UV := .venv/uv/bin/uv
@@ -23,26 +23,26 @@ test:
 $(STACKS:%=test-%): test-%: .venv/%/ready
 	.venv/$*/bin/pytest -q -p no:cacheprovider -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 
-lint: .venv/stable/ready
-	.venv/stable/bin/ruff check .
-	.venv/stable/bin/ruff format --check .
-	.venv/stable/bin/mypy
-	.venv/stable/bin/lint-imports --no-cache
+lint: .venv/testing/ready
+	.venv/testing/bin/ruff check .
+	.venv/testing/bin/ruff format --check .
+	.venv/testing/bin/mypy
+	.venv/testing/bin/lint-imports --no-cache
 
 bench: $(STACKS:%=.venv/%/ready)
 	for stack in $(STACKS); do \
 	  .venv/$$stack/bin/pip install -q -c constraints/$$stack.txt -r benchmarks/requirements.txt; \
 	done
-	.venv/stable/bin/python benchmarks/publish.py $(STACKS)
+	.venv/testing/bin/python benchmarks/publish.py $(STACKS)
 	$(MAKE) --jobs=2 $(STACKS:%=load-%)
 
 $(STACKS:%=load-%): load-%: .venv/%/ready
 	.venv/$*/bin/pytest -q -p no:cacheprovider -m load --full-load
 	.venv/$*/bin/python -m benchmarks.load
 
-.venv/demo/ready: setup.py constraints/stable.txt
+.venv/demo/ready: setup.py constraints/testing.txt
 	$(PYTHON) -m venv .venv/demo
-	.venv/demo/bin/pip install -q -c constraints/stable.txt -e '.[tools]'
+	.venv/demo/bin/pip install -q -c constraints/testing.txt -e '.[tools]'
 	touch $@
 
 $(UV):
@@ -55,7 +55,7 @@ $(UV):
 	  $(addprefix -r ,tests/requirements.txt $(wildcard tests/requirements-$*.txt))
 	touch $@
 
-# Stable's Padatious compiles against FANN; the tests start their own Redis, and draw a graph.
+# Testing's Padatious compiles against FANN; the tests start their own Redis, and draw a graph.
 system-packages:
 	@command -v swig >/dev/null && command -v redis-server >/dev/null && command -v dot >/dev/null && \
 	  echo '#include <fann.h>' | cc -E - >/dev/null 2>&1 || \

@@ -24,7 +24,7 @@ class Plain(OVOSSkill):
         super().__init__(**TEA_FILES, **kwargs)
 
     def initialize(self):
-        # Or stable's converse poll would add the same half second to both sides.
+        # Or testing's converse poll would add the same half second to both sides.
         pong = {"skill_id": self.skill_id, "can_handle": False}
         ping = f"{self.skill_id}.converse.ping"
         self.add_event(

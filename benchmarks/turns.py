@@ -59,7 +59,7 @@ def in_one_process(pipeline):
         def say():
             assistant.bus.emit(assistant.message(UTTERANCE[0], data))
 
-        # On a thread, as in core: stable's logger inspects every frame of the caller's stack.
+        # On a thread, as in core: testing's logger inspects every frame of the caller's stack.
         with ThreadPoolExecutor() as pool:
             return pool.submit(timed, say, 40).result()
 

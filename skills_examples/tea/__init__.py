@@ -9,7 +9,7 @@ from ovos_context_plugin import ContextMixin, adds_context, intent_handler, remo
 
 
 class TeaSkill(ContextMixin, OVOSSkill):
-    # Or stable OVOS would not load the skill until it is online.
+    # Or the testing channel would not load the skill until it is online.
     runtime_requirements = RuntimeRequirements(
         network_before_load=False, internet_before_load=False
     )

@@ -1,6 +1,6 @@
 """``hivemind-core listen``, passing bus messages to satellites on Tornado's own thread.
 
-Stable does that on the bus client's thread, while Tornado writes to the same sockets and changes
+Testing does that on the bus client's thread, while Tornado writes to the same sockets and changes
 the table of satellites. Now and then the clash costs the hub its connection to the bus.
 Only the tests of HiveMind's behaviour use this; no load test or benchmark has a hub.
 """

@@ -52,7 +52,7 @@ def unanswered(turns):
 
 def begin_turn(rig, utterance, room, *also_held):
     """Return once the handler has run, with its writes and the end of its turn held back."""
-    writes = topics.WRITE, "add_context", "remove_context"  # on stable, each goes to core as well
+    writes = topics.WRITE, "add_context", "remove_context"  # on testing, each goes to core as well
     rig.hold("skills", *writes, topics.HANDLER_COMPLETE, topics.HANDLED, *also_held)
     rig.client.utter(utterance, room)
     rig.wait_until_held(topics.HANDLER_COMPLETE if HAS_SPEC else topics.HANDLED)

@@ -8,7 +8,7 @@ from ovos_context_plugin import PLUGIN_ID
 from tests.bus.hive import Hub, Satellite
 from tests.bus.rig import PATIENCE, until
 from tests.memory.storage.redis_server import RedisServer
-from tests.support import EXAMPLES, HAS_SPEC, alpha_only, stable_only
+from tests.support import EXAMPLES, HAS_SPEC, alpha_only, testing_only
 
 MILK, HONEY = "Coming up. Do you take milk?", "And a spoon of honey?"
 STRANGER = 'We haven\'t met. Say "remember me".'
@@ -108,7 +108,7 @@ def test_a_restarted_satellite_is_known_by_its_session_id(
 
 @pytest.mark.parametrize(
     "answer",
-    [pytest.param(HONEY, marks=stable_only), pytest.param("", marks=alpha_only)],
+    [pytest.param(HONEY, marks=testing_only), pytest.param("", marks=alpha_only)],
     ids=["share a conversation", "stay apart"],
 )
 def test_satellites_given_the_same_session_id(hub, connect, answer):

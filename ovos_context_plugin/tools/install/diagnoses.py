@@ -119,7 +119,7 @@ def _check_padatious() -> Diagnosis:
     return Diagnosis(
         Level.ADVICE,
         "Padatious is not installed, so near misses of gated templates do not match.",
-        "Run `pip install ovos-padatious`. On the stable stack it needs swig and libfann-dev.",
+        "Run `pip install ovos-padatious`. On the testing stack it needs swig and libfann-dev.",
     )
 
 

@@ -44,7 +44,7 @@ def _user_may_set_pipeline() -> bool:
 
 
 def _outranking_file() -> Path | None:
-    """The stable stack merges the folders of ``XDG_CONFIG_DIRS`` after the user's."""
+    """The testing stack merges the folders of ``XDG_CONFIG_DIRS`` after the user's."""
     for layer in reversed(Configuration.xdg_configs):
         if Path(layer.path) == USER_FILE:
             break
