@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from ovos_context_plugin import intent_handler
-from ovos_context_plugin.language.syntax import synonyms
+from ovos_context_plugin.language.syntax import expand, synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.reading.answers import read_answer
 from ovos_context_plugin.reading.reply import Focus
@@ -40,7 +40,7 @@ def load_gated(count):
 
 
 def read_values(count):
-    synonyms([f"(town {n}|city {n})" for n in range(count)])
+    synonyms(expand(f"(town {n}|city {n})") for n in range(count))
 
 
 def read_script(count):

@@ -86,11 +86,10 @@ def sample(line: str, limit: int) -> list[str]:
     return [" ".join(each.split()) for each in islice(_sentences(parse(line), limit), limit)]
 
 
-def synonyms(lines: Iterable[str]) -> dict[str, str]:
-    """Each phrase in `lines`, mapped to the first alternative of the first line that has it."""
+def synonyms(lines: Iterable[list[str]]) -> dict[str, str]:
+    """Each phrase in the expanded `lines`, mapped to the first one of the first line with it."""
     values: dict[str, str] = {}
-    for line in lines:
-        alternatives = expand(line)
+    for alternatives in lines:
         for phrase in alternatives:
             values.setdefault(phrase, alternatives[0])
     return values

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
-PUNCTUATION = '.,!?;:¿¡…"“”„«»。，？！'
+PUNCTUATION = '.,!?;:¿¡…"“”„«»。，？！、：；「」『』《》؟،؛।'
 APOSTROPHES = "'’"
 
 _LETTER = rf"[^\s{APOSTROPHES}{PUNCTUATION}]"
@@ -15,6 +16,7 @@ _LETTER = rf"[^\s{APOSTROPHES}{PUNCTUATION}]"
 _INNER = r'(?<=\d),(?=\d)|(?!(?<=[a-z]{2})\.[A-Z][a-z ])[.:"“”]+'
 _WORD = re.compile(rf"({_LETTER}+(?:(?:{_INNER}){_LETTER}+)*)")
 _MARK = re.compile(f"[{PUNCTUATION}]")
+_TERM = re.compile(r"\w+")
 
 
 class Span(NamedTuple):
@@ -32,7 +34,7 @@ class Span(NamedTuple):
 class Sentence:
     """Lower-case words without the punctuation around them. An apostrophe splits a word."""
 
-    __slots__ = ("_pieces", "marks", "raw", "text", "words")
+    __slots__ = ("_pieces", "_terms", "marks", "raw", "text", "words")
 
     def __init__(self, raw: str) -> None:
         self.raw = unicodedata.normalize("NFC", raw)
@@ -45,18 +47,88 @@ class Sentence:
             if gap != " " and gap and (marks := "".join(_MARK.findall(gap)))
         }
         """The punctuation before each word that has any, and after the last."""
+        self._terms: set[str] | None = None
+
+    @property
+    def terms(self) -> set[str]:
+        """Its words, and the smaller parts that a template may name."""
+        if self._terms is None:
+            self._terms = terms_in(self.raw).union(self.words)
+        return self._terms
+
+    def offsets(self) -> tuple[list[int], list[int]]:
+        """Where in `raw` each word starts, and where each ends."""
+        offsets = list(accumulate(map(len, self._pieces[:-1])))
+        return offsets[::2], offsets[1::2]
+
+    def without_marks(self) -> str:
+        """`raw` with a space for each character that is in no word."""
+        return "".join(each if at % 2 else " " * len(each) for at, each in enumerate(self._pieces))
 
     def as_said(self, span: Span) -> str:
         """Those words with their original case and inner punctuation."""
         return "".join(self._pieces[2 * span.start + 1 : 2 * span.end])
 
-    def locate(self, text: str) -> Span | None:
-        """Where `text` was said, if it was."""
-        return next((span for span, _ in phrases([text]).find(self.words)), None)
+    def locate(self, text: str, taken: Collection[int] = ()) -> Span | None:
+        """Where `text` was said as whole words, if it was, outside the `taken` positions."""
+        return next((span for span, _ in phrases([text]).find(self.words, taken)), None)
+
+    def has(self, phrase: str) -> bool:
+        """Whether `phrase` was said: as whole words, or anywhere in a script without spaces."""
+        text = normalise(phrase)
+        return text in self.text if unspaced_letters(text) else f" {text} " in f" {self.text} "
+
+    def placing(
+        self, texts: Mapping[str, str], *, may_cut: bool = False
+    ) -> tuple["Sentence", dict[str, Span]]:
+        """Where each text was said; with `may_cut`, in a copy where "4th" is cut down to "4"."""
+        places: dict[str, Span] = {}
+        taken: set[int] = set()
+        for name, text in texts.items():
+            if span := self.locate(text, taken):
+                places[name] = span
+                taken.update(span.positions)
+            elif may_cut:
+                return self._cut_to(texts.values()).placing(texts)
+        return self, places
+
+    def _cut_to(self, texts: Iterable[str]) -> "Sentence":
+        rest, kept = folded(self.raw), []
+        for text in filter(None, map(folded, texts)):
+            escaped = re.escape(text)
+            clearest = rf"(?<!\w){escaped}(?!\w)", rf"(?<!\d){escaped}(?!\d)", escaped
+            if found := next(filter(None, (re.search(each, rest) for each in clearest)), None):
+                kept.append(range(*found.span()))
+                rest = rest[: found.start()] + "\0" * len(text) + rest[found.end() :]
+        pieces = list(self._pieces)
+        for at, (start, end) in enumerate(zip(*self.offsets(), strict=True)):
+            shares = sorted((max(start, each.start), min(end, each.stop)) for each in kept)
+            if parts := [self.raw[first:last] for first, last in shares if first < last]:
+                pieces[2 * at + 1] = ", ".join(parts)  # or "twenty-five" would stay one number
+        return Sentence("".join(pieces))
 
     def pause_before(self, position: int) -> bool:
         """Whether punctuation parts this word from the one before it."""
         return position in self.marks
+
+
+def folded(text: str) -> str:
+    """In lower case, with each character in its place and the same wherever it is in a word."""
+    return text.replace("İ", "i").lower().replace("ς", "σ")
+
+
+def unspaced_letters(text: str) -> set[str]:
+    """Its Han, kana, Hangul and Thai, in which a run of letters may hold several words."""
+    return {
+        each
+        for each in (() if text.isascii() else set(text))
+        if each.isalpha() and (unicodedata.east_asian_width(each) == "W" or "ก" <= each <= "๎")
+    }
+
+
+def terms_in(text: str) -> set[str]:
+    """Each run of letters and digits, and each letter of a script that takes no spaces."""
+    return unspaced_letters(text).union(_TERM.findall(folded(text)))
 
 
 def normalise(text: str) -> str:

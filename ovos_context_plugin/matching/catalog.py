@@ -149,11 +149,12 @@ class Catalog:
         """What finds the intent's words in a sentence."""
         grammars = self._language(lang).grammars
         if intent not in grammars:
+            vocabulary = self.vocabulary(intent.skill_id, lang)
             if intent.templates:
-                own_lang = closest_language(lang, intent.templates) or ""
-                grammars[intent] = Templates(intent.templates.get(own_lang, ()), lexicon(lang))
+                lines = intent.templates.get(closest_language(lang, intent.templates) or "", ())
+                grammars[intent] = Templates(lines, lexicon(lang), vocabulary.lists)
             else:
-                grammars[intent] = Keywords(intent, self.vocabulary(intent.skill_id, lang))
+                grammars[intent] = Keywords(intent, vocabulary)
         return grammars[intent]
 
     def is_gated(self, intent: Intent, lang: str) -> bool:
@@ -195,10 +196,12 @@ class Catalog:
             if spec.name in trailing or (for_fragments and can_be_said):
                 specs[spec.name] = spec
         listed = {name: each for name in specs if (each := vocabulary.listing(name, lang))}
+        blacklists = intent.blacklists.get(closest_language(lang, intent.blacklists) or "")
         if isinstance(grammar, Keywords):
-            return Slots(specs.values(), lang, listed, own_words=grammar.words)
+            return Slots(specs.values(), lang, listed, (), grammar.words, blacklists)
         undeclared = [SlotSpec(name) for name in intent.slot_names if name not in specs]
-        return Slots([*specs.values(), *undeclared], lang, listed, grammar.lines, grammar.words)
+        every = [*specs.values(), *undeclared]
+        return Slots(every, lang, listed, grammar.lines, grammar.words, blacklists)
 
     def opened_by(self, context: LiveContext) -> list[Intent]:
         """The intents whose fate may rest with this plugin, given the live keys."""

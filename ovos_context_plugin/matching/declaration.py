@@ -30,6 +30,7 @@ def intent_from(declaration: Mapping[str, Any]) -> Intent:
         one_of=tuple(map(texts, declaration.get("one_of", ()))),
         excluded=texts(declaration.get("excluded", ())),
         blocked=_lists(declaration.get("blocked", {})),
+        blacklists={k: _lists(v) for k, v in declaration.get("blacklists", {}).items()},
         with_engines=bool(declaration.get("with_engines")),
         needs_context=bool(declaration.get("needs_context")),
         from_mixin=True,

@@ -44,6 +44,8 @@ class Intent:
     excluded: Sequence[str] = ()
     blocked: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Phrases that rule the intent out, by language."""
+    blacklists: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    """By language and by slot: the values that fill nothing."""
     with_engines: bool = True
     """Whether the stock engines may match this intent too, without context."""
     from_mixin: bool = False

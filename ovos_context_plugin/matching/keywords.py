@@ -47,13 +47,16 @@ class Vocabulary:
         self._merged.pop(name, None)
 
     def listing(self, name: str, lang: str) -> Listing | None:
-        """A slot's values: those in its file, and any that the skill registered as a keyword."""
+        """A slot's values: those in its file, and any that the skill registered as a keyword.
+
+        None means that the slot has no list. With an empty file it has one, and takes nothing.
+        """
         if name not in self._merged:
             listed = self.lists.get(name) or listing_of({}, lang)
             keywords = self.phrases.get(name.lower(), {})
             added = {k: v for k, v in keywords.items() if listed.value(k) is None}
             self._merged[name] = listing_of({**listed.phrases, **added}, lang) if added else listed
-        return self._merged[name] if self._merged[name].phrases else None
+        return self._merged[name] if name in self.lists or self._merged[name].phrases else None
 
     def has(self, keyword: str) -> bool:
         """Whether the keyword can be said at all."""

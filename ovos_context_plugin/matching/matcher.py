@@ -8,7 +8,7 @@ from ..caching import unlocked_property
 from ..context.gates import LiveContext
 from ..forms.state import is_state_key
 from ..language.lexicon import Cues, lexicon
-from ..language.text import Sentence, closest_language, phrases
+from ..language.text import Sentence, closest_language
 from ..reading.amounts import names_a_day
 from ..reading.reply import Act, Fit
 from ..reading.requests import read_request, without_values
@@ -183,7 +183,7 @@ class Round:
 
     def _sharing_words(self, *, with_engines: bool) -> list[Intent]:
         return self.catalog.sharing_words(
-            self.heard.sentence.words, self.lang, with_engines=with_engines
+            self.heard.sentence.terms, self.lang, with_engines=with_engines
         )
 
     def _engines_intents(self) -> list[Intent]:
@@ -263,6 +263,9 @@ class Round:
 
     def _judge(self, intent: Intent, wording: Wording, context: LiveContext) -> Verdict:
         said, points = wording.slots, lexicon(self.lang).points
+        if said and intent.blacklists:
+            is_blacklisted = self.catalog.slots(intent, self.lang).is_blacklisted
+            said = {name: text for name, text in said.items() if not is_blacklisted(name, text)}
         # "She" and "there" name nothing, so context may stand in for them.
         named = [name for name in said if not (context.entries and points(said[name]))]
         refusal = self._why_blocked(intent) or intent.gates.why_closed(context)
@@ -327,9 +330,8 @@ class Round:
         blocked = intent.blocked and intent.blocked.get(
             closest_language(self.lang, intent.blocked) or ""
         )
-        for _, phrase in phrases(blocked).find(self.heard.sentence.words) if blocked else ():
-            return f"blocked by the words {phrase!r}"
-        return None
+        phrase = next(filter(self.heard.sentence.has, blocked or ()), None)
+        return phrase and f"blocked by the words {phrase!r}"
 
     def _why_incomplete(
         self, intent: Intent, filled: set[str], wording: Wording, context: LiveContext

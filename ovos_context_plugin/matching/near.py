@@ -98,9 +98,9 @@ class NearMisses:
         if not model.is_about(sentence):
             return None
         guess = model.network.calc_intent(sentence.text)
-        places = {
-            slot: span for slot, value in guess.matches.items() if (span := sentence.locate(value))
-        }
+        cut, places = sentence.placing(guess.matches, may_cut=True)
+        if len(cut.words) != len(sentence.words):  # two slots in one word: too fine for a guess
+            return None
         explained = shared.union(*(span.positions for span in places.values()))
         if guess.conf < 0.5 or means_otherwise(cues, explained):
             return None
@@ -108,9 +108,7 @@ class NearMisses:
         # A model of one intent is sure of too much, so unknown words must count against it.
         ceiling = PADDED if guess.conf >= 0.8 else Tier.LOW.value
         confidence = min(ceiling, loose_confidence(explained, len(rest)))
-        return Wording(
-            confidence, {slot: sentence.as_said(span) for slot, span in places.items()}, rest
-        )
+        return Wording(confidence, {slot: cut.as_said(span) for slot, span in places.items()}, rest)
 
     def _count(self, templates: Mapping[str, Sequence[str]], change: int) -> None:
         if not self._is_available:

@@ -1,77 +1,29 @@
-"""Match ``.intent`` templates with no training: each line becomes a regular expression."""
+"""Match an intent's ``.intent`` templates, with no training."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ..language.lexicon import Cues, Lexicon
-from ..language.syntax import Choice, Placeholder, parse, sample
-from ..language.text import APOSTROPHES, PUNCTUATION, Sentence, Span
+from ..language.syntax import sample
+from ..language.text import Sentence, Span, normalise, terms_in
+from ..reading.listing import Listing
 from .coverage import leftover, loose_confidence, means_otherwise
 from .intent import Tier, Wording
+from .lines import Fit, Line, Text
 
 _LONGEST_PREAMBLE = 6
 _SAMPLES_A_LINE = 20
 
-# Sentences are matched as " word word ", so this stands for any run of spaces in a template.
-_GAP = "(?:(?<= )|[ ])"
-_PIECE = re.compile(rf"(?<=\w)[.:](?=\w)|(?<=\d),(?=\d)|([\s{APOSTROPHES}{PUNCTUATION}]+)|.")
-
-
-class _Line:
-    def __init__(self, line: str) -> None:
-        self._choice = parse(unicodedata.normalize("NFC", line))
-        self._names: list[str] = []
-        self.has_slots = "{" in line
-        self.needs = _fixed_words(self._choice)
-        """Words that every match has. Most lines are ruled out by these and never compiled."""
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(f"{_GAP}{self._translate(self._choice)}{_GAP}(?<= )")
-
-    def match(self, words: tuple[str, ...]) -> dict[str, Span] | None:
-        """Where each slot is, if the line accounts for all of `words`."""
-        text = f" {' '.join(words)} "
-        found = self._pattern.fullmatch(text, 1)
-        if found is None:
-            return None
-        return {
-            name: Span(text.count(" ", 1, start), text.count(" ", 1, end) + 1)
-            for group, name in enumerate(self._names, 1)
-            for start, end in [found.span(group)]
-            if start >= 0
-        }
-
-    def _translate(self, choice: Choice) -> str:
-        return f"(?:{'|'.join(''.join(map(self._translate_part, parts)) for parts in choice)})"
-
-    def _translate_part(self, part: "str | Placeholder | Choice") -> str:
-        if isinstance(part, list):
-            return self._translate(part)
-        if isinstance(part, Placeholder):
-            self._names.append(part.name)
-            return r"(\S+(?: \S+)*?)"
-        return "".join(
-            _GAP if piece[1] else r"\d" if piece[0] == "#" else re.escape(piece[0])
-            for piece in _PIECE.finditer(part.lower())
-        )
-
-
-def _fixed_words(choice: Choice) -> frozenset[str]:
-    if len(choice) > 1:
-        return frozenset()
-    text = "".join(part if isinstance(part, str) else "#" for part in choice[0])
-    return frozenset(word for word in Sentence(text).words if word.isalpha())
-
 
 class Templates:
-    """One intent's lines in one language."""
+    """One intent's lines in one language. `lists` help to tell where a slot ends."""
 
-    def __init__(self, lines: Sequence[str], lexicon: Lexicon) -> None:
+    def __init__(
+        self, lines: Sequence[str], lexicon: Lexicon, lists: Mapping[str, Listing] | None = None
+    ) -> None:
         self.lines = lines
-        self._lexicon = lexicon
+        self._lexicon, self._lists = lexicon, lists or {}
 
     @property
     def phrases(self) -> Iterator[tuple[str, dict[str, str]]]:
@@ -81,54 +33,67 @@ class Templates:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """The words in the lines, with and without optional letters: ``light[s]``."""
-        text = re.sub(r"\{[^}]*\}", " ", "\n".join(self.lines))
+        """The words in the lines and their terms, with and without optional letters: ``tea[s]``."""
+        text = re.sub(r"\{[^}]*\}|(?<!\w):0", " ", "\n".join(self.lines))
         spaced, joined = re.sub(r"[()\[\]|]", " ", text), re.sub(r"[()\[\]]", "", text)
-        return frozenset(Sentence(f"{spaced} {joined.replace('|', ' ')}").words)
+        sentence = Sentence(f"{spaced} {joined.replace('|', ' ')}")
+        return frozenset(sentence.words) | terms_in(sentence.raw)
 
     @cached_property
-    def _parsed(self) -> list[_Line]:
-        return [_Line(line) for line in self.lines]
+    def _parsed(self) -> list[Line]:
+        return [Line(line, self._lists) for line in self.lines]
 
     def could_fit(self, sentence: Sentence) -> bool:
         """A quick look: whether it has all the fixed words of some line."""
-        return any(line.needs.issubset(sentence.words) for line in self._parsed)
+        return any(line.needs <= sentence.terms for line in self._parsed)
 
     def read(self, cues: Cues) -> Wording | None:
         """The exact match if there is one, or else a match of most of the sentence."""
-        sentence = cues.sentence
-        said, whole = set(sentence.words), Span(0, len(sentence.words))
+        said, whole = cues.sentence.terms, Span(0, len(cues.sentence.words))
         lines = [line for line in self._parsed if line.needs <= said]
-        for span, is_complete in _spans(sentence, self._lexicon) if lines else ():
-            # A slot would have to guess where to end in an opening that other words follow.
-            usable = lines if is_complete else [line for line in lines if not line.has_slots]
-            slots = _best(usable, cues, span)
-            if slots is None:
-                continue
-            values = {name: sentence.as_said(place) for name, place in slots.items()}
-            captured = sum(len(place.positions) for place in slots.values())
-            if slots and captured == cues.without_courtesy(span).end - span.start:
+        if not lines:
+            return None
+        text = Text(cues.sentence)
+        for span, fit in _fitting(lines, text, _spans(cues.sentence, self._lexicon)):
+            values = {name: _value(start, end, text, cues) for name, start, end in fit.slots(text)}
+            captured = sum(map(_size, values.values()))
+            if values and captured >= _size(cues.sentence.as_said(cues.without_courtesy(span))):
                 # A bare {slot} fits anything, so every other skill gets its chance first.
                 return Wording(Tier.LOW.value, values)
             if span == whole:
-                return Wording(1 - 0.04 * captured / whole.end, values)
+                return Wording(1 - 0.04 * captured / len(cues.sentence.text), values)
             if not means_otherwise(cues, span.positions):
                 rest = leftover(cues, span.positions)
                 return Wording(loose_confidence(span.positions, len(rest)), values, rest)
         return None
 
 
-def _best(lines: list[_Line], cues: Cues, span: Span) -> dict[str, Span] | None:
-    """The slots of the line that spells out the most words."""
-    words = cues.sentence.words[span.start : span.end]
-    found = [slots for line in lines if (slots := line.match(words)) is not None]
-    if not found:
-        return None
-    best = min(found, key=lambda slots: sum(len(place.positions) for place in slots.values()))
-    return {
-        name: cues.without_courtesy(Span(start + span.start, end + span.start))
-        for name, (start, end) in best.items()
-    }
+def _fitting(
+    lines: Collection[Line], text: Text, spans: Iterator[tuple[Span, bool]]
+) -> Iterator[tuple[Span, Fit]]:
+    """Each of `spans` that a line accounts for, with the line that spells out the most."""
+    by_start: dict[int, list[tuple[Line, dict[int, Fit]]]] = {}
+    for span, is_complete in spans:
+        if span.start not in by_start:
+            reach = ((line, line.fits(text, span.start)) for line in lines)
+            by_start[span.start] = [(line, fits) for line, fits in reach if fits]
+        found = [
+            fit
+            for line, fits in by_start[span.start]
+            # A slot would have to guess where to end in an opening that other words follow.
+            if (is_complete or not line.has_slots) and (fit := fits.get(text.starts[span.end]))
+        ]
+        if found:
+            yield span, max(found, key=lambda fit: fit.score)
+
+
+def _value(start: int, end: int, text: Text, cues: Cues) -> str:
+    kept = cues.without_courtesy(Span(text.word_at(start), text.word_at(end - 1) + 1))
+    return text.raw[start : min(end, text.ends[kept.end - 1])]
+
+
+def _size(text: str) -> int:
+    return sum(map(len, normalise(text).split()))
 
 
 def _spans(sentence: Sentence, lexicon: Lexicon) -> Iterator[tuple[Span, bool]]:

@@ -25,7 +25,10 @@ _MAX_LENGTH = 1000
 QUOTED_LENGTH = 200
 
 REFERENCE = re.compile(r"""\{(\{)?\s*([^\W\d](?:[^{}'"]|'[^']*'|"[^"]*")*)\}(?(1)\})""")
-_PLACEHOLDER = re.compile(r"(\w+)(?:[.\[!:][^|]*)?")
+FIELD = re.compile(rf"{REFERENCE.pattern}|\{{((?:[^{{}}]|\{{\w+\}})+)\}}")
+"""In a dialog: a reference, or anything else that ``str.format`` takes, such as ``{2nd}``."""
+_PLACEHOLDER = re.compile(r"([^.\[!:|]+)(?:[.\[!:][^|]*)?")
+_ODD_NAME = re.compile(r"\w+(?:-\w+)+|\d\w*")
 _ALLOWED = (
     *(nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Filter),
     *(nodes.Const, nodes.Neg, nodes.Keyword),
@@ -125,7 +128,12 @@ def reference(source: str) -> Reference:
 
 def render(text: str, scope: Scope, escape: Callable[[str], str] = str) -> str:
     """`text` with each reference replaced by its value."""
-    return REFERENCE.sub(lambda found: escape(_text_of(found[2].strip(), scope)), text)
+    return REFERENCE.sub(lambda found: escape(text_of(source_of(found), scope)), text)
+
+
+def source_of(found: re.Match[str]) -> str:
+    """What stands between the braces of a `REFERENCE` or a `FIELD`."""
+    return (found[2] or found[3]).strip()
 
 
 def data_name(source: str) -> str | None:
@@ -134,10 +142,12 @@ def data_name(source: str) -> str | None:
     return placeholder[1] if placeholder else None
 
 
-def _text_of(source: str, scope: Scope) -> str:
+def text_of(source: str, scope: Scope) -> str:
+    """The value of a reference or of one of OVOS's own placeholders, as it is spoken."""
     name = data_name(source)
     if name is None or name not in scope.data:
-        value = reference(source).evaluate(scope)
+        # No attribute can be called "first-name", so that is a placeholder with no value.
+        value = None if _ODD_NAME.fullmatch(source) else reference(source).evaluate(scope)
     elif (value := scope.data[name]) is not None and source != name:
         return f"{{{source}}}".format_map(scope.data)
     if isinstance(value, date | time | timedelta):

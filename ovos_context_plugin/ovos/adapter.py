@@ -113,5 +113,10 @@ class Adapter(Protocol):
     ) -> None:
         """Give the engines an ``.intent`` file."""
 
+    def register_entity(
+        self, skill: Skill, stock: StockMethods, file: str, lines: Mapping[str, list[str]]
+    ) -> None:
+        """Give the engines an ``.entity`` file, which has these `lines` in each language."""
+
     def remove_intent(self, skill: Skill, topic: str) -> None:
         """Take an intent back from the engines."""

@@ -1,8 +1,8 @@
 """The adapter for ovos-core 2, whose sessions hold context only as Adapt's legacy frames."""
 
 from collections.abc import Collection, Mapping, Sequence
+from hashlib import md5
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ovos_bus_client.message import Message
@@ -111,15 +111,31 @@ class Core2(Adapter):
         blacklist: Sequence[str] | None,
         declared: Mapping[str, Any],
     ) -> None:
-        """This ovos-workshop takes only a file, and misreads one with a byte order mark."""
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "clean.intent")
-            for lang, lines in declared["templates"].items():
-                path.write_text("\n".join(lines))
-                skill.intent_service.register_padatious_intent(
-                    declared["name"], str(path), lang, declared["blocked"][lang]
-                )
+        """This ovos-workshop reads a file in the locale's encoding, byte order mark and all."""
+        for lang, lines in declared["templates"].items():
+            if lines:
+                data = {"name": declared["name"], "blacklisted_words": declared["blocked"][lang]}
+                sent = _send_samples(skill, "intent", data, lang, lines)
+                skill.intent_service.registered_intents.append((file, sent))
+
+    def register_entity(
+        self, skill: Skill, stock: StockMethods, file: str, lines: Mapping[str, list[str]]
+    ) -> None:
+        """Likewise, under the name that ovos-workshop would give it."""
+        stem = file.removesuffix(".entity")
+        name = f"{skill.skill_id}:{Path(stem).name}_{md5(stem.encode()).hexdigest()}"
+        for lang, values in lines.items():
+            if values:
+                _send_samples(skill, "entity", {"name": name}, lang, values)
 
     def remove_intent(self, skill: Skill, topic: str) -> None:
         """This ovos-workshop adds the skill's id itself."""
         skill.intent_service.remove_intent(topic.partition(":")[2])
+
+
+def _send_samples(
+    skill: Skill, kind: str, data: Mapping[str, Any], lang: str, lines: Sequence[str]
+) -> dict[str, Any]:
+    sent = {**data, "file_name": "", "lang": lang, "samples": lines}
+    skill.bus.emit(Message(f"padatious:register_{kind}", sent, {"skill_id": skill.skill_id}))
+    return sent

@@ -166,6 +166,12 @@ class Core3(Adapter):
         """This ovos-workshop reads files as people save them."""
         stock.register_intent_file(file, None, blacklist)
 
+    def register_entity(
+        self, skill: Skill, stock: StockMethods, file: str, lines: Mapping[str, list[str]]
+    ) -> None:
+        """Likewise."""
+        stock.register_entity_file(file)
+
     def remove_intent(self, skill: Skill, topic: str) -> None:
         """This ovos-workshop takes the whole topic."""
         skill.intent_service.remove_intent(topic)

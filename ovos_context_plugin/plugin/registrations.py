@@ -10,6 +10,7 @@ from ..context.gates import Gates
 from ..context.keys import legacy_prefix
 from ..language.syntax import parse
 from ..matching.catalog import Catalog
+from ..matching.declaration import texts
 from ..matching.intent import Intent, plain_name
 from ..ovos.adapter import Listeners
 from .declarations import Declarations
@@ -84,10 +85,12 @@ class Registrations:
         known = self._catalog.intents.get(plain_name(data["name"])) or Intent(data["name"])
         lines = [line.lstrip("\ufeff") for line in data["samples"] if _is_template(line)]
         blocked = [_text(phrase) for phrase in data.get("blacklisted_words") or ()]
+        blacklists = {k: texts(v) for k, v in (data.get("slot_blacklist") or {}).items()}
         intent = Intent(
             data["name"],
             templates={**known.templates, lang: lines},
             blocked={**known.blocked, lang: blocked},
+            blacklists={**known.blacklists, lang: blacklists},
         )
         self._add(intent, message)
 

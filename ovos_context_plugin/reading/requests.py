@@ -34,8 +34,8 @@ def read_request(
     sentence: Sentence, caught: Mapping[str, str], slots: Slots, now: datetime
 ) -> Request:
     """`caught` is the text that a template or an engine took for each slot."""
-    places = {name: span for name, text in caught.items() if (span := sentence.locate(text))}
-    pointing = [name for name in places if slots.lexicon.points(caught[name])]
+    sentence, places = sentence.placing(caught, may_cut=slots.has_templates)
+    pointing = [name for name in places if slots.names_nothing(name, caught[name])]
     places = {name: span for name, span in places.items() if name not in pointing}
     reader = Reader(sentence, slots, Focus(places=places, is_request=True), now)
     texts = _free_texts(reader)
@@ -133,6 +133,7 @@ def read_fragment(
         name = _free_slot(text, reader, now) if start else None
         rest = reader.resolve([*range(start), *text.positions])
         is_remark = any("pronoun" in each for each in cues.of[: text.start])  # "that's it"
+        is_remark |= bool(name and slots.is_blacklisted(name, sentence.as_said(text)))
         if name and not (rest.rejected or is_remark or _says_more(reader, rest)):
             return Reply({**rest.values, name: sentence.as_said(text)}, rest.doubts, fit=Fit.LOOSE)
     elif (heard.values or heard.doubts) and not (heard.unclear or _says_more(reader, heard)):

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..language.lexicon import Cue, lexicon
 from ..language.syntax import sample
-from ..language.text import Phrases, Sentence, closest_language
+from ..language.text import Phrases, Sentence, closest_language, phrases
 from .listing import Listing
 
 AMOUNTS = ("date", "duration", "time", "number")
@@ -45,12 +45,14 @@ class Slots:
         listings: Mapping[str, Listing],
         templates: Sequence[str] = (),
         own_words: Collection[str] = (),
+        blacklists: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self.specs = {spec.name: spec for spec in specs}
         self.lang = lang
         self.lexicon = lexicon(lang)
         self.own_words = own_words
         """The words of the intent itself, which tell nothing new."""
+        self._blacklists = {k: phrases(lines) for k, lines in (blacklists or {}).items()}
         self.listings = {k: v for k, v in listings.items() if self.specs[k].type not in TEXTS}
         self.of_type: dict[str, list[str]] = {}
         for name, spec in self.specs.items():
@@ -63,6 +65,7 @@ class Slots:
             if spec.type in (None, *TEXTS) and name not in self.listings
         ]
         """The slots that take free text."""
+        self.has_templates = bool(templates)
         self.leads = _leads(templates)
         """For each word that stands before a slot in a template, those slots: "with {topping}"."""
         self.trailing = trailing_slots(templates)
@@ -82,6 +85,14 @@ class Slots:
             if self.counts_people(name) or (counts == [name] and not self.called[name])
         ]
         """The slots that "four people" can fill."""
+
+    def is_blacklisted(self, name: str, text: str) -> bool:
+        """Whether all of `text` is a line of that slot's ``.blacklist`` file."""
+        return name in self._blacklists and Sentence(text).words in self._blacklists[name]
+
+    def names_nothing(self, name: str, text: str) -> bool:
+        """Whether context may stand in for what the slot caught, as for "she" and "there"."""
+        return self.lexicon.points(text) or self.is_blacklisted(name, text)
 
     def ways_of_type(self, name: str) -> set[Cue]:
         """The directions that this slot, and the others of its type, stand for."""

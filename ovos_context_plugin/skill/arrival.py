@@ -138,7 +138,7 @@ class Arrival:
 
     def _points(self, name: str, value: object) -> bool:
         is_keyword = not self._intent.templates and name.lower() in self._vocabulary.phrases
-        return not is_keyword and self.slots.lexicon.points(str(value))
+        return not is_keyword and self.slots.names_nothing(name, str(value))
 
 
 def _as_transcribed(data: dict[str, Any]) -> Sentence:

@@ -1,7 +1,7 @@
 """Turn what an author declared, and the skill's files, into the declaration the plugin reads."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -86,9 +86,16 @@ def _decorated(skill_class: type) -> Iterator[IntentRules]:
         )
 
 
-def declare(topic: str, rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:
-    """The intent as JSON. Raises if a rule is malformed or a file is missing."""
-    slots = _checked_slots(rules, by_lang)
+def declare(
+    topic: str, rules: IntentRules, by_lang: _ByLang, report: Callable[[str], None]
+) -> dict[str, Any]:
+    """The intent as JSON. Raises if a rule is malformed or a form lacks a dialog.
+
+    A file that stock OVOS does without is only reported: the skill may be partly translated.
+    """
+    slots, grammar = _checked_slots(rules), _grammar(rules, by_lang, report)
+    if "templates" not in grammar or any(grammar["templates"].values()):
+        _check_dialogs(rules, slots, by_lang)
     declaration = {
         "name": topic,
         "requires_context": rules.requires_context,
@@ -98,7 +105,7 @@ def declare(topic: str, rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:
         "follows_up": rules.follow_up,
         "position": rules.position,
         "conditions": rules.conditions,
-        **_grammar(rules, by_lang),
+        **grammar,
     }
     intent = intent_from(declaration)
     trailing = trailing_slots(line for lines in intent.templates.values() for line in lines)
@@ -107,15 +114,25 @@ def declare(topic: str, rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:
         for name in intent.slot_names
         if (rules.follow_up or name in trailing) and all(name != slot.name for slot in slots)
     ]
+    declaration["blacklists"] = {
+        lang: {
+            name: list(phrases)
+            for name in (*(intent.slot_names if intent.templates else ()), *(s.name for s in slots))
+            if (phrases := files.synonyms(f"{name}.blacklist"))
+        }
+        for lang, files in by_lang.items()
+    }
     return declaration
 
 
-def _grammar(rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:
+def _grammar(rules: IntentRules, by_lang: _ByLang, report: Callable[[str], None]) -> dict[str, Any]:
     blocked: dict[str, list[str]] = {lang: [] for lang in by_lang}
     for name in texts(rules.voc_blacklist or ()):
         file_name = f"{name.removesuffix('.voc')}.voc"
-        for lang in _languages_with(file_name, by_lang):
-            blocked[lang] += by_lang[lang].synonyms(file_name)
+        if not any(files.lines(file_name) for files in by_lang.values()):
+            report(_missing(file_name, by_lang))
+        for lang, files in by_lang.items():
+            blocked[lang] += files.synonyms(file_name)
     intent = rules.intent
     if not isinstance(intent, str):
         return {
@@ -125,14 +142,17 @@ def _grammar(rules: IntentRules, by_lang: _ByLang) -> dict[str, Any]:
             "excluded": list(intent.excludes),
             "blocked": blocked,
         }
-    langs = _languages_with(intent, by_lang)
-    return {
-        "templates": {lang: by_lang[lang].templates(intent) for lang in langs},
-        "blocked": {lang: blocked[lang] + by_lang[lang].blacklist(intent) for lang in langs},
-    }
+    templates = {lang: files.templates(intent) for lang, files in by_lang.items()}
+    if translated := {lang: lines for lang, lines in templates.items() if lines}:
+        templates = translated
+    else:
+        report(_missing(intent, by_lang))
+    for lang in templates:
+        blocked[lang] += by_lang[lang].synonyms(f"{plain_name(intent)}.blacklist")
+    return {"templates": templates, "blocked": {lang: blocked[lang] for lang in templates}}
 
 
-def _checked_slots(rules: IntentRules, by_lang: _ByLang) -> Sequence[Slot]:
+def _checked_slots(rules: IntentRules) -> Sequence[Slot]:
     slots = rules.slots or ()
     if not isinstance(slots, list | tuple) or not all(isinstance(each, Slot) for each in slots):
         raise TypeError(f"slots must be a list of Slot, not {slots!r:.60}")
@@ -144,12 +164,17 @@ def _checked_slots(rules: IntentRules, by_lang: _ByLang) -> Sequence[Slot]:
             raise ValueError(f"OVOS uses the name {slot.name!r} itself; give the slot another")
         if slot.validate is not None and not callable(slot.validate):
             raise TypeError(f"validate of slot {slot.name!r} must be a function")
+    return slots
+
+
+def _check_dialogs(rules: IntentRules, slots: Sequence[Slot], by_lang: _ByLang) -> None:
     dialogs = [rules.confirm, *(name for slot in slots for name in (slot.prompt, slot.confirm))]
     for name in (each for each in dialogs if each is not None):
         if not isinstance(name, str):
             raise TypeError(f"prompt and confirm must each name a .dialog file, not {name!r:.40}")
-        _languages_with(f"{name.removesuffix('.dialog')}.dialog", by_lang)
-    return slots
+        file_name = f"{name.removesuffix('.dialog')}.dialog"
+        if not any(files.lines(file_name) for files in by_lang.values()):
+            raise ValueError(_missing(file_name, by_lang))
 
 
 def _slot(slot: Slot, by_lang: _ByLang) -> dict[str, Any]:
@@ -165,9 +190,5 @@ def _slot(slot: Slot, by_lang: _ByLang) -> dict[str, Any]:
     }
 
 
-def _languages_with(file_name: str, by_lang: _ByLang) -> list[str]:
-    """A file may be untranslated, but one that is missing in every language is a mistake."""
-    langs = [lang for lang, resources in by_lang.items() if resources.lines(file_name)]
-    if not langs:
-        raise ValueError(f"{file_name} is missing or empty in {' and '.join(sorted(by_lang))}")
-    return langs
+def _missing(file_name: str, by_lang: _ByLang) -> str:
+    return f"{file_name} is missing or empty in {' and '.join(sorted(by_lang))}"

@@ -1,4 +1,4 @@
-"""Render ``.dialog`` files so that no value is ever read as a template."""
+"""Render ``.dialog`` files so that no value is ever read as a template, or as SSML."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,7 +6,9 @@ from typing import Any
 
 from ovos_utils.dialog import MustacheDialogRenderer
 
-from ..memory.references import REFERENCE, Scope, render
+from ..language.lexicon import lexicon
+from ..language.markup import Rendered, joined
+from ..memory.references import FIELD, Scope, source_of, text_of
 from .decorators import blaming
 
 _MARK = re.compile("\ue000([0-9a-f]*)\ue001")
@@ -27,28 +29,28 @@ class Dialogs:
         lines = [line.lstrip("\ufeff") for line in self._stock.templates.get(template_name, ())]
         chooser = MustacheDialogRenderer()
         chooser.recent_phrases = self._stock.recent_phrases
-        if hidden := [REFERENCE.sub(_hide, line) for line in lines if line[:1] not in ("", "#")]:
+        if hidden := [FIELD.sub(_hide, line) for line in lines if line[:1] not in ("", "#")]:
             chooser.templates[template_name] = hidden
         chosen: str = chooser.render(template_name, {}, index)
-        if not hidden or not _MARK.search(chosen):
+        if not hidden:  # the name itself, which may be any text
             return chosen
+        parts = _MARK.split(chosen)
+        if len(parts) == 1:
+            return Rendered(chosen)
         with blaming(f"{template_name}.dialog"):
             scope = self._scope(context or {})
-            parts = _MARK.split(chosen)
-            parts[1::2] = (render(bytes.fromhex(each).decode(), scope) for each in parts[1::2])
-        return _joined(parts)
+            values = [_value(bytes.fromhex(each).decode(), scope) for each in parts[1::2]]
+        return joined(parts[::2], values, lexicon(scope.lang).first("and"))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stock, name)
 
 
-def _hide(found: re.Match[str]) -> str:
-    return f"\ue000{found[0].encode().hex()}\ue001"
+def _hide(field: re.Match[str]) -> str:
+    return f"\ue000{source_of(field).encode().hex()}\ue001"
 
 
-def _joined(parts: list[str]) -> str:
-    """Close the gap that a missing value leaves: "Hello {name}." is "Hello."."""
-    for at in range(1, len(parts), 2):
-        if not parts[at] and not parts[at + 1][:1].isalnum():
-            parts[at - 1] = parts[at - 1].rstrip(" ")
-    return "".join(parts).strip()
+def _value(source: str, scope: Scope) -> str:
+    """One dialog may be given another's rendered line, whose markup is the author's too."""
+    given = scope.data.get(source)
+    return given if isinstance(given, Rendered) else text_of(source, scope)

@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from ..forms.form import Form, Reject, Step
+from ..language.markup import as_words
 from ..language.speaking import spoken_moment
 from ..ovos.adapter import Skill
 from ..reading.slots import ANY, Slots
@@ -73,8 +74,9 @@ class Prompts:
             # With no words for it, the options are a question by themselves.
             bare = "{options}?" if "options" in data and name != "form_too_long" else ""
             line = random.choice(self._lexicon.lines(f"{name}.dialog") or [bare])
-            return line.replace("{options}", data.get("options", ""))
-        return str(dialogs.render(name, data))
+            return line.replace("{options}", as_words(data.get("options", "")))
+        text: str = dialogs.render(name, data)
+        return text
 
     def _either(self, options: tuple[Any, ...]) -> str:
         *others, last = (

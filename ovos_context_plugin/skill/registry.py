@@ -1,16 +1,18 @@
 """A mixin skill's intents: which the engines may have, and what the plugin is told."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from inspect import unwrap
 from typing import Any
 from uuid import uuid4
 
 from ovos_bus_client.message import Message
+from ovos_utils.log import LOG
 from ovos_workshop.intents import Intent
 
 from ..context.keys import name_of
+from ..language.resources import compiled
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from
 from ..matching.intent import plain_name
@@ -85,11 +87,18 @@ class Registry:
             known = self._intents.get(plain_name(name))
             if known and known.is_enabled and not isinstance(rules.intent, str):
                 raise ValueError(f"the intent name {name!r} is already taken")
+
+        def report(fault: str) -> None:
+            LOG.error(f"{_place_of(handler) or skill_id}: {fault}")
+
         with blaming(f"{skill_id}: {name}"):
-            declaration = declare(STACK.intent_topic(skill_id, name), rules, files)
+            declaration = declare(STACK.intent_topic(skill_id, name), rules, files, report)
             intent = intent_from(declaration)
-            for slot in (*intent.slots, *intent.implied_slots):
-                self._add_list(slot.name, files)
+            listed = {slot.name for slot in (*intent.slots, *intent.implied_slots)}
+            if intent.templates and len(intent.slot_names) > 1:  # lists tell where each one ends
+                listed.update(intent.slot_names)
+            for slot_name in listed:
+                self._add_list(slot_name, files)
         with self._lock:
             if known:
                 self._disable(known)
@@ -111,10 +120,7 @@ class Registry:
 
     def add_pattern(self, lang: str, pattern: str) -> None:
         """Add a regular expression whose named groups are keywords."""
-        try:
-            keywords = re.compile(pattern).groupindex
-        except re.error as error:
-            raise ValueError(f"bad regular expression {pattern!r}: {error}") from None
+        keywords = compiled(pattern).groupindex
         with self._lock:
             self._catalog.add_pattern(self._skill.skill_id, lang, pattern)
             self._stock.register_regex(pattern, lang)
@@ -126,7 +132,7 @@ class Registry:
     def add_entity_file(self, name: str) -> None:
         """Give the engines an ``.entity`` file."""
         self._entity_files.append(name)
-        self._stock.register_entity_file(name)
+        self._send_entity_file(name)
 
     def load_vocabulary(self, root: str | None) -> None:
         """Add every ``.voc`` file under `root`, or in the skill's own folder."""
@@ -139,7 +145,7 @@ class Registry:
     def load_patterns(self, root: str | None) -> None:
         """Add every ``.rx`` file under `root`, or in the skill's own folder."""
         for lang, files in self._files_in(root).items():
-            for pattern in (line for name in files.names(".rx") for line in files.lines(name)):
+            for pattern in (line for name in files.names(".rx") for line in files.patterns(name)):
                 self.add_pattern(lang, pattern)
 
     def enable(self, name: str) -> bool:
@@ -179,7 +185,7 @@ class Registry:
                 for pattern in vocabulary.patterns:
                     self._stock.register_regex(pattern, lang)
             for name in self._entity_files:
-                self._stock.register_entity_file(name)
+                self._send_entity_file(name)
             self._hand_over(self._enabled())
         self._announce()
 
@@ -202,9 +208,9 @@ class Registry:
     def _add_list(self, name: str, by_lang: Mapping[str, Files]) -> None:
         """A list belongs to the skill, and is sent once however many intents share it."""
         for lang, files in by_lang.items():
-            values = files.synonyms(f"{name}.entity") or files.synonyms(f"{name}.voc")
+            values = files.values(name)
             known = self._vocabularies.get(lang, Vocabulary()).lists.get(name)
-            if values != (known.phrases if known else {}):
+            if values is not None and values != (known and known.phrases):
                 listing = listing_of(values, lang)
                 with self._lock:
                     self._catalog.set_list(self._skill.skill_id, lang, name, listing)
@@ -266,6 +272,13 @@ class Registry:
             name = registered.topic.partition(":")[2]
             self._stock.register_intent(Intent(name, *map(list, parts)), None)
 
+    def _send_entity_file(self, name: str) -> None:
+        file_name = f"{name.removesuffix('.entity')}.entity"
+        lines = {lang: files.templates(file_name) for lang, files in self._files_in(None).items()}
+        if not any(lines.values()):
+            LOG.error(f"{self._skill.skill_id}: {file_name} is missing or empty")
+        STACK.register_entity(self._skill, self._stock, name, lines)
+
     def _send_phrases(self, lang: str, keyword: str, values: Mapping[str, str]) -> None:
         aliases: defaultdict[str, list[str]] = defaultdict(list)
         for phrase, value in values.items():
@@ -286,3 +299,9 @@ class Registry:
             if not any(words.has(each) for each in group for words in vocabularies)
             for name in group
         ]
+
+
+def _place_of(handler: Handler | None) -> str | None:
+    """The file and line where it is declared."""
+    code = getattr(handler and unwrap(handler), "__code__", None)
+    return code and f"{code.co_filename}:{code.co_firstlineno}"

@@ -12,7 +12,7 @@ from ovos_utils.events import get_handler_name
 
 from ..context.entry import Entry
 from ..context.keys import name_of
-from ..forms.form import Form, Rules, Step, advance
+from ..forms.form import Form, Reject, Rules, Step, advance
 from ..forms.state import FORM, LAST, decode, decode_reply, encode, state_key
 from ..matching.catalog import Catalog
 from ..matching.intent import Intent, plain_name
@@ -144,6 +144,8 @@ class _Request:
             self._room.skill.bus.emit(report)
 
     def _validate(self, name: str, value: Any) -> Any:
+        if isinstance(value, str) and self._arrival.slots.is_blacklisted(name, value):
+            raise Reject
         return self._slots[name].checked(self._room.skill, value) if name in self._slots else value
 
     def _store(self, kind: str, form: Form | None) -> None:

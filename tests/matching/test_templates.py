@@ -93,7 +93,7 @@ def test_any_line_matches_or_is_refused_clearly(line, utterance):
 
 
 def test_the_first_alternative_as_written_is_the_value():
-    assert synonyms(["(large|big)"]) == {"large": "large", "big": "large"}
+    assert synonyms([expand("(large|big)")]) == {"large": "large", "big": "large"}
 
 
 def test_a_line_that_explodes_is_refused():

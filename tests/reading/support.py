@@ -3,7 +3,7 @@
 from datetime import datetime, time
 
 from ovos_context_plugin.forms.form import Form, Step
-from ovos_context_plugin.language.syntax import synonyms
+from ovos_context_plugin.language.syntax import expand, synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.reading.acts import read_act
 from ovos_context_plugin.reading.answers import read_answer
@@ -22,7 +22,9 @@ def typed(name, kind):
 
 
 def slots_of(specs, lists, lang="en-US", templates=()):
-    listings = {name: listing_of(synonyms(lines), lang) for name, lines in lists.items()}
+    listings = {
+        name: listing_of(synonyms(map(expand, lines)), lang) for name, lines in lists.items()
+    }
     own_words = {word for line in templates for word in Sentence(line).words if "{" not in word}
     return Slots(specs, lang, listings, templates, own_words)
 

@@ -1,7 +1,7 @@
 """The checks. An error is sure to be wrong; advice depends on what the source cannot show."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from ...language.syntax import expand, numbered_lines, parse
+from ...language.resources import Resources
+from ...language.syntax import numbered_lines
 from ...memory.conditions import parse_conditions
 from ...memory.references import REFERENCE, STORES, data_name, reference, target
 from ...reading.slots import TYPES as SLOT_TYPES
@@ -17,6 +18,7 @@ from .outline import Need, Outline, Place
 
 _Level = Literal["error", "advice"]
 
+_LISTS = (".entity", ".voc")
 _GENERIC_NAME = re.compile(
     r"(active|answer|asked|choice|confirm|confirmed|current|data|done|flag|id|info|it|item|key"
     r"|last|mode|name|no|pending|question|response|result|state|status|step|temp|text|thing"
@@ -123,9 +125,22 @@ def _unknown_slot_types(skill: Outline) -> Iterator[Finding]:
 
 def _unreadable_lines(skill: Outline) -> Iterator[Finding]:
     for paths in skill.locales.files.values():
-        file_names = {path.name for path in paths}
+        yield from _unreadable_in(paths)
+
+
+def _empty_lists(skill: Outline) -> Iterator[Finding]:
+    closed = {slot.name for slot in skill.slots if slot.type is None and slot.prompt}
+    for lang, paths in skill.locales.files.items():
         for path in paths:
-            yield from _unreadable_in(path, file_names)
+            name, filled = path.stem, skill.locales.languages_by_file
+            is_list = path.suffix == ".entity" or (path.suffix == ".voc" and name in closed)
+            if not is_list or any(lang in filled.get(name + each, ()) for each in _LISTS):
+                continue
+            text = "this list is empty, or all comments"
+            if name not in closed:
+                yield Finding(Place(path, 1), "advice", text)
+            elif not any(each.may_be(name, any_case=True) for each in skill.registered_keywords):
+                yield Finding(Place(path, 1), "error", f"{text}: the slot {name!r} takes nothing")
 
 
 def _state_on_self(skill: Outline) -> Iterator[Finding]:
@@ -146,6 +161,7 @@ _CHECKS: list[Callable[[Outline], Iterable[Finding]]] = [
     _untranslated_slots,
     _unknown_slot_types,
     _unreadable_lines,
+    _empty_lists,
     _state_on_self,
 ]
 
@@ -175,31 +191,23 @@ def _untranslated(skill: Outline, what: str, langs: set[str], place: Place) -> I
         yield Finding(place, "advice", f"{what} is missing or empty in {', '.join(missing)}")
 
 
-def _unreadable_in(path: Path, file_names: Collection[str]) -> Iterator[Finding]:
-    try:
-        lines = numbered_lines(path)
-    except ValueError:
-        yield Finding(Place(path, 1), "error", "this file must be saved as UTF-8")
-        return
-    for number, line in lines.items():
-        try:
-            _parse_line(line, path.suffix, file_names)
-        except ValueError as error:
-            yield Finding(Place(path, number), "error", str(error))
-        except re.error as error:
-            yield Finding(Place(path, number), "error", f"bad regular expression: {error}")
-
-
-def _parse_line(line: str, suffix: str, file_names: Collection[str]) -> None:
-    if suffix == ".rx":
-        re.compile(line)
-    elif suffix == ".intent":
-        parse(line)
-        for name in re.findall(r"<\s*(\w+)\s*>", line):
-            if f"{name}.voc" not in file_names:
-                raise ValueError(f"<{name}> needs a file named {name}.voc")
-    elif suffix != ".dialog":
-        expand(line)
+def _unreadable_in(paths: list[Path]) -> list[Finding]:
+    """Each is read as the mixin reads it, among the other files of its language."""
+    found: list[Finding] = []
+    by_name = {path.name: path for path in paths}
+    files = Resources(
+        by_name.get,
+        lambda path, line, fault: found.append(Finding(Place(path, line), "error", fault)),
+    )
+    readers: dict[str, Callable[[str], object]] = {
+        ".intent": files.templates,
+        ".rx": files.patterns,
+        ".dialog": files.lines,
+    }
+    for path in paths:
+        by_name[path.name] = path  # two folders may have a file of one name
+        readers.get(path.suffix, files.synonyms)(path.name)
+    return found
 
 
 def _refused_attributes(skill: Outline) -> Iterator[Finding]:

@@ -1,0 +1,175 @@
+"""Fit one template line to a sentence, letter by letter, so that a slot may be part of a word.
+
+As in Padatious, of all the ways to read a line the one that spells out the most wins.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..language.syntax import Choice, Placeholder, parse
+from ..language.text import APOSTROPHES, PUNCTUATION, Sentence, folded, unspaced_letters
+from ..reading.listing import Listing
+
+_UNITS = "%°$€£¥"
+"""Signs that a recogniser may write or leave out."""
+_OPERATORS = "+*/=×÷^&"
+_ANY_WORD = "\ue000"
+_PIECE = re.compile(
+    rf"(?<=[\d#])[-.,:](?=[\d#])|([-\s{APOSTROPHES}{PUNCTUATION}{_UNITS}{_OPERATORS}]+)|."
+)
+_LINE_END = re.compile(" +|(?<= )")
+_LISTED = 0.99
+"""What a letter of a listed value counts for, beside one that the line spells itself."""
+
+
+class Fit(NamedTuple):
+    """One way to read a line as far as some place in the sentence."""
+
+    score: float = 0
+    trail: tuple[tuple[str | None, int], ...] = ()
+    """Where each slot begins, and with None, where the line's own text does."""
+
+    def slots(self, text: "Text") -> Iterator[tuple[str, int, int]]:
+        """Each slot, and where its value starts and ends in the sentence as it was written."""
+        for (name, start), (_, end) in pairwise(self.trail):
+            if name:
+                yield name, start, start + len(text.letters[start:end].rstrip())
+
+
+_Fits = dict[int, Fit]
+"""The best for each place that can be reached."""
+
+
+class Text:
+    """A sentence in lower case, with a space for each character that is in no word."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.raw = sentence.raw
+        self.letters = f"{folded(sentence.without_marks())} "
+        self.starts, self.ends = sentence.offsets()
+        self.starts.append(len(self.letters))
+
+    def word_at(self, offset: int) -> int:
+        """The position of the word that has this character."""
+        return bisect_right(self.starts, offset) - 1
+
+
+class Line:
+    """One line of an ``.intent`` file."""
+
+    def __init__(self, line: str, lists: Mapping[str, Listing]) -> None:
+        self._choice = parse(unicodedata.normalize("NFC", line))
+        self._lists = lists
+        self.has_slots = "{" in line
+        self._is_spaced = not unspaced_letters(line)
+        fixed = _fixed_text(self._choice)
+        self.needs = _whole_words(fixed) if self._is_spaced else unspaced_letters(fixed)
+        """Terms that every match has. They rule most lines out."""
+
+    def fits(self, text: Text, start: int) -> _Fits:
+        """How the line reads from the word at `start`, by the offset of the word after it."""
+        fits = self._past(self._choice, {text.starts[start]: Fit()}, text)
+        return _past_text(_LINE_END, fits, text)
+
+    def _past(self, choice: Choice, before: _Fits, text: Text) -> _Fits:
+        best: _Fits = {}
+        for parts in choice:
+            fits = before
+            for part in parts:
+                if isinstance(part, str):
+                    fits = _past_text(_pattern(part, self._is_spaced), fits, text)
+                elif isinstance(part, Placeholder):
+                    fits = _past_slot(part.name, self._lists.get(part.name), fits, text)
+                else:
+                    fits = self._past(part, fits, text)
+                if not fits:
+                    break
+            for end, fit in fits.items():
+                _offer(best, end, fit)
+        return best
+
+
+def _offer(fits: _Fits, end: int, fit: Fit) -> None:
+    if end not in fits or fit.score > fits[end].score:
+        fits[end] = fit
+
+
+def _past_text(pattern: re.Pattern[str], before: _Fits, text: Text) -> _Fits:
+    fits: _Fits = {}
+    for start, fit in before.items():
+        if found := pattern.match(text.letters, start):
+            if said := found[0]:
+                score = fit.score + len(said) - said.count(" ")
+                _offer(fits, found.end(), Fit(score, (*fit.trail, (None, start))))
+            else:
+                _offer(fits, start, fit)
+    return fits
+
+
+def _past_slot(name: str, listing: Listing | None, before: _Fits, text: Text) -> _Fits:
+    """A slot may end anywhere. Where that makes no difference, the earlier slots stay short."""
+    letters, fits, listed, top = text.letters, dict[int, Fit](), [], -1.0
+    for at, (score, trail) in sorted(before.items()):
+        follows_slot = bool(trail and trail[-1][0])
+        if follows_slot and " " not in letters[at - 1 : at + 1]:  # "{a}-{b}" does not divide "21"
+            continue
+        start = len(letters) - len(letters[at:].lstrip())
+        opened = (*trail, (name, start))
+        if score > top:
+            top = score
+            fits |= dict.fromkeys(range(start + 1, len(letters)), Fit(score, opened))
+        for end in text.ends[text.word_at(start) :][: listing.longest] if listing else ():
+            if listing and listing.value(text.raw[start:end]):
+                size = end - start - letters.count(" ", start, end)
+                listed.append((end, Fit(score + _LISTED * size, opened)))
+    for end, fit in listed:
+        _offer(fits, end, fit)
+    return fits
+
+
+@lru_cache(maxsize=16_384)
+def _pattern(written: str, is_spaced: bool) -> re.Pattern[str]:
+    """For a stretch of a line's own text, where ``#`` is any digit and ``:0`` any word."""
+    text = re.sub(r"(?<!\S):0(?!\S)", _ANY_WORD, folded(written))
+    return re.compile(_PIECE.sub(partial(_translate, is_spaced), text))
+
+
+def _translate(is_spaced: bool, piece: re.Match[str]) -> str:
+    if marks := piece[1]:
+        is_first, is_last = piece.start() == 0, piece.end() == len(piece.string)
+        return _between(marks if is_spaced else marks.strip(), is_first, is_last)
+    letter = {"#": r"\d", _ANY_WORD: "(?<![^ ])[^ ]+(?= )"}.get(piece[0]) or re.escape(piece[0])
+    # Recognisers disagree on where Chinese, Japanese and Korean take spaces.
+    return letter if is_spaced else f" *{letter}"
+
+
+def _between(marks: str, is_first: bool, is_last: bool) -> str:
+    """For spaces, punctuation and signs. Only an operator, or a minus before a slot, must be said.
+
+    Inside the text a hyphen, a space and a mark stand for each other: "wake-up", "whats".
+    """
+    own, is_inner = "".join(marks.split()), not (is_first or is_last)
+    is_spaced = own != marks
+    needed = [each for each in own if each in _OPERATORS or (each == "-" and is_spaced and is_last)]
+    if needed:
+        return f" *{' *'.join(map(re.escape, needed))} *"
+    if is_spaced or not (is_inner or set(own).isdisjoint(APOSTROPHES)):
+        unsaid = "(?<![^ ])"
+    else:  # a sign that stands alone, as in "(-|minus)", is a word
+        unsaid = "" if set(own).isdisjoint(f"-{_UNITS}") else "(?<! )"
+    return f"(?:[ {re.escape(own + '-' * is_inner)}]+|{unsaid})"
+
+
+def _fixed_text(choice: Choice) -> str:
+    """What every match has, with ``#`` for the rest."""
+    parts = choice[0] if len(choice) == 1 else ()
+    return "".join(part if isinstance(part, str) else "#" for part in parts)
+
+
+def _whole_words(text: str) -> set[str]:
+    return {word for each in folded(text).split() if (word := each.strip(PUNCTUATION)).isalpha()}
