@@ -66,7 +66,7 @@ class Resources:
             if file_name in trail:
                 raise ValueError(f"{reference[0]} leads back to itself")
             if lines := self.templates(file_name, (*trail, file_name)):
-                return f"({'|'.join(lines)})"
+                return f"({joint})" if "|" in (joint := "|".join(lines)) else joint
             raise ValueError(f"{reference[0]} needs a file named {file_name}")
 
         return _VOCABULARY.sub(choice, line) if "<" in line else line

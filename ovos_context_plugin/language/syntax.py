@@ -100,6 +100,12 @@ def placeholders(line: str) -> list[str]:
     return [token[1] for token in _TOKEN.finditer(line) if token[1]]
 
 
+def widest(choice: Choice) -> int:
+    """The most alternatives that any one group has."""
+    inner = (widest(part) for parts in choice for part in parts if isinstance(part, list))
+    return max([len(choice), *inner])
+
+
 def _count(choice: Choice) -> int:
     total = 0
     for parts in choice:

@@ -157,7 +157,8 @@ def _between(marks: str, is_first: bool, is_last: bool) -> str:
     is_spaced = own != marks
     needed = [each for each in own if each in _OPERATORS or (each == "-" and is_spaced and is_last)]
     if needed:
-        return f" *{' *'.join(map(re.escape, needed))} *"
+        others = f"[ {re.escape(''.join(each for each in own if each not in needed))}]*"
+        return others.join(["", *map(re.escape, needed), ""])
     if is_spaced or not (is_inner or set(own).isdisjoint(APOSTROPHES)):
         unsaid = "(?<![^ ])"
     else:  # a sign that stands alone, as in "(-|minus)", is a word

@@ -44,7 +44,6 @@ class StockMethods(Protocol):
     """A mixin skill's methods as ovos-workshop defines them, without the mixin's overrides."""
 
     register_intent: Callable[..., None]
-    register_intent_file: Callable[..., None]
     register_entity_file: Callable[[str], None]
     register_regex: Callable[[str, str], None]
 
@@ -103,15 +102,11 @@ class Adapter(Protocol):
     ) -> None:
         """Give Adapt one value of a keyword."""
 
-    def register_templates(
-        self,
-        skill: Skill,
-        stock: StockMethods,
-        file: str,
-        blacklist: Sequence[str] | None,
-        declared: Mapping[str, Any],
-    ) -> None:
-        """Give the engines an ``.intent`` file."""
+    def register_templates(self, skill: Skill, declared: Mapping[str, Any], lang: str) -> None:
+        """Give the engines an intent's lines in one language, as the mixin has read them.
+
+        ovos-workshop would read some files in the locale's encoding, byte order mark and all.
+        """
 
     def register_entity(
         self, skill: Skill, stock: StockMethods, file: str, lines: Mapping[str, list[str]]

@@ -103,20 +103,11 @@ class Core2(Adapter):
         """It is sent at once."""
         skill.intent_service.register_adapt_keyword(keyword, value, aliases, lang)
 
-    def register_templates(
-        self,
-        skill: Skill,
-        stock: StockMethods,
-        file: str,
-        blacklist: Sequence[str] | None,
-        declared: Mapping[str, Any],
-    ) -> None:
-        """This ovos-workshop reads a file in the locale's encoding, byte order mark and all."""
-        for lang, lines in declared["templates"].items():
-            if lines:
-                data = {"name": declared["name"], "blacklisted_words": declared["blocked"][lang]}
-                sent = _send_samples(skill, "intent", data, lang, lines)
-                skill.intent_service.registered_intents.append((file, sent))
+    def register_templates(self, skill: Skill, declared: Mapping[str, Any], lang: str) -> None:
+        """This ovos-workshop takes only a file, so its message is made here."""
+        data = {"name": declared["name"], "blacklisted_words": declared["blocked"][lang]}
+        sent = _send_samples(skill, "intent", data, lang, declared["templates"][lang])
+        skill.intent_service.registered_intents.append((name_of(declared["name"]), sent))
 
     def register_entity(
         self, skill: Skill, stock: StockMethods, file: str, lines: Mapping[str, list[str]]

@@ -1,7 +1,7 @@
 """The adapter for ovos-core 3, whose sessions hold entries as OVOS-CONTEXT-1 specifies."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +16,9 @@ from .. import PLUGIN_ID
 from ..context.copies import View, as_shown
 from ..context.entry import Entry
 from ..context.keys import as_flag, legacy_key, name_of
+from ..language.syntax import parse, widest
 from ..matching.intent import plain_name
+from ..reading.listing import LONGEST_HINT
 from . import topics
 from .adapter import Adapter, Bus, Listeners, Skill, StockMethods
 from .hooks import SHARED_HOOKS, Hook, Stage
@@ -26,8 +28,7 @@ _SLOT_NAMES = Hook("ovos_core.intent_services.manifest", "IntentManifest.get_slo
 _DISPATCH = Hook("ovos_core.intent_services.dispatcher", "IntentDispatcher.dispatch")
 _BROADCAST = Hook("ovos_bus_client.session", "SessionManager.sync")
 _ENTITY_FILES = "_register_entity_file_for_lang"
-_LONGEST_HINT = 2000
-"""Lines. Padatious uses an entity only as a hint, and spends 8 kB on each of its values."""
+_MOST_INLINED = 100
 
 
 class Core3(Adapter):
@@ -126,12 +127,15 @@ class Core3(Adapter):
         return f"{skill_id}:{plain_name(name)}"
 
     def prepare_skill(self, skill: Skill) -> Listeners:
-        """Keep long ``.entity`` files from the engines, unless the skill itself registers them."""
+        """Keep long ``.entity`` files from the engines, unless the skill itself registers them.
+
+        Padatious uses an entity only as a hint, and spends 8 kB on each of its values.
+        """
         if stock := getattr(skill, _ENTITY_FILES, None):
 
             def register(*args: Any, resolved_path: Path | None = None, **kwargs: Any) -> None:
                 # ovos-workshop passes a path for each file that it sends unasked.
-                if not resolved_path or resolved_path.read_bytes().count(b"\n") <= _LONGEST_HINT:
+                if not resolved_path or resolved_path.read_bytes().count(b"\n") <= LONGEST_HINT:
                     stock(*args, resolved_path=resolved_path, **kwargs)
 
             setattr(skill, _ENTITY_FILES, register)
@@ -155,21 +159,20 @@ class Core3(Adapter):
         """It is sent when an intent uses it."""
         skill.intent_service.register_keyword(keyword, value, aliases, lang)
 
-    def register_templates(
-        self,
-        skill: Skill,
-        stock: StockMethods,
-        file: str,
-        blacklist: Sequence[str] | None,
-        declared: Mapping[str, Any],
-    ) -> None:
-        """This ovos-workshop reads files as people save them."""
-        stock.register_intent_file(file, None, blacklist)
+    def register_templates(self, skill: Skill, declared: Mapping[str, Any], lang: str) -> None:
+        """Like ovos-workshop, leave out a line with a long vocabulary. The plugin matches it."""
+        lines = [
+            each for each in declared["templates"][lang] if widest(parse(each)) <= _MOST_INLINED
+        ]
+        blocked, blacklists = declared["blocked"][lang], declared["blacklists"][lang]
+        skill.intent_service.register_template(
+            declared["name"], lines, lang, blocked, slot_blacklist=blacklists
+        )
 
     def register_entity(
         self, skill: Skill, stock: StockMethods, file: str, lines: Mapping[str, list[str]]
     ) -> None:
-        """Likewise."""
+        """This ovos-workshop reads it as people save it."""
         stock.register_entity_file(file)
 
     def remove_intent(self, skill: Skill, topic: str) -> None:

@@ -13,6 +13,9 @@ from ..language.text import Sentence, normalise
 from .amounts import find_amounts
 from .amounts.vocabulary import vocabulary
 
+LONGEST_HINT = 2000
+"""The most values of a list that is kept only to guide a match."""
+
 _SHORTEST_NEAR = 4
 """Below this many letters, one slip makes another word."""
 _LONGEST_NEAR = 24

@@ -20,7 +20,7 @@ from ..matching.keywords import Vocabulary
 from ..ovos.adapter import Skill, StockMethods
 from ..ovos.hooks import forget_registrations
 from ..ovos.stack import STACK
-from ..reading.listing import listing_of
+from ..reading.listing import LONGEST_HINT, listing_of
 from .declaring import Names, declare
 from .decorators import Handler, IntentRules, blaming
 from .files import Files
@@ -94,11 +94,9 @@ class Registry:
         with blaming(f"{skill_id}: {name}"):
             declaration = declare(STACK.intent_topic(skill_id, name), rules, files, report)
             intent = intent_from(declaration)
-            listed = {slot.name for slot in (*intent.slots, *intent.implied_slots)}
-            if intent.templates and len(intent.slot_names) > 1:  # lists tell where each one ends
-                listed.update(intent.slot_names)
-            for slot_name in listed:
-                self._add_list(slot_name, files)
+            needed = {slot.name for slot in (*intent.slots, *intent.implied_slots)}
+            for slot_name in needed.union(intent.slot_names if intent.templates else ()):
+                self._add_list(slot_name, files, is_hint=slot_name not in needed)
         with self._lock:
             if known:
                 self._disable(known)
@@ -205,10 +203,15 @@ class Registry:
         values = words.lists[name].phrases if kind == "list" else words.phrases.get(name, {})
         return kind, lang, name, dict(values)
 
-    def _add_list(self, name: str, by_lang: Mapping[str, Files]) -> None:
-        """A list belongs to the skill, and is sent once however many intents share it."""
+    def _add_list(self, name: str, by_lang: Mapping[str, Files], *, is_hint: bool) -> None:
+        """A list belongs to the skill, and is sent once however many intents share it.
+
+        A hint only tells where a slot ends in a template, which is not worth a long list's memory.
+        """
         for lang, files in by_lang.items():
             values = files.values(name)
+            if is_hint and not 0 < len(values or ()) <= LONGEST_HINT:
+                continue
             known = self._vocabularies.get(lang, Vocabulary()).lists.get(name)
             if values is not None and values != (known and known.phrases):
                 listing = listing_of(values, lang)
@@ -262,11 +265,10 @@ class Registry:
                 each.with_engines = True
 
     def _send_intent(self, registered: _Registered) -> None:
-        intent, blacklist = registered.rules.intent, registered.rules.voc_blacklist
+        intent, declared = registered.rules.intent, registered.declaration
         if isinstance(intent, str):
-            STACK.register_templates(
-                self._skill, self._stock, intent, blacklist, registered.declaration
-            )
+            for lang in filter(declared["templates"].get, declared["templates"]):
+                STACK.register_templates(self._skill, declared, lang)
         else:  # Registering rewrites the intent in place, and a decorator's is shared by the class.
             parts = intent.requires, intent.at_least_one, intent.optional, intent.excludes
             name = registered.topic.partition(":")[2]

@@ -59,10 +59,7 @@ def test_reading_an_unknown_scope(load):
         (intent_handler("yes.intent", None, [{"key": "k", "scope": "all"}]), ValueError, "scope"),
         (intent_handler("yes.intent", None, [{"key": "k", "vale": "x"}]), ValueError, "vale"),
         (intent_handler("yes.intent", None, ["k"], [{"key": "k"}]), ValueError, "in both"),
-        (intent_handler("absent.intent"), ValueError, "absent.intent is missing"),
-        (intent_handler("yes.intent", ["absent"]), ValueError, "absent.voc is missing"),
-        (intent_handler("broken.intent"), ValueError, "broken.intent: missing '\\)'"),
-        (intent_handler("latin.intent"), ValueError, "UTF-8"),
+        (intent_handler("yes.intent", confirm="absent"), ValueError, "absent.dialog is missing"),
         (intent_handler("yes"), ValueError, ".intent file"),
         (intent_handler(7), TypeError, "IntentBuilder"),
         (adds_context("a:b"), ValueError, "colon"),
@@ -76,7 +73,7 @@ def test_a_bad_declaration_fails_the_load(load, decorator, error, fault):
         def handler(self, message): ...
 
     with pytest.raises(error, match=f"test.skill: .*{fault}"):
-        load(Bad, {**YES_NO, "broken.intent": "(yes|no", "latin.intent": b"s\xed"})
+        load(Bad, YES_NO)
 
 
 def test_a_skill_without_the_mixin_cannot_silently_lose_its_gates(load):

@@ -1,0 +1,220 @@
+"""Play a published skill's own sample lines to it, as it ships and with the mixin.
+
+    python -m tests.published.trial [--lang TAG] [--lines N] SKILL_PACKAGE...
+
+Handlers are replaced by one that takes notes, and libraries that are not installed by mocks, so
+no skill reaches a service.
+"""
+
+import argparse
+import ast
+import random
+import re
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from contextlib import contextmanager
+from importlib.util import find_spec
+from itertools import cycle
+from pathlib import Path
+from unittest import mock
+
+from ovos_spec_tools import MalformedTemplate, iter_expand
+
+OURS = "intent_handler", "adds_context", "removes_context"
+INVENTED = "zorblat", "quux mimble", "frobnitz"
+SENTENCES_A_LINE = 2
+
+
+def with_mixin(source):
+    """The two edits that the manual asks for."""
+    ours = f"from ovos_context_plugin import ContextMixin, {', '.join(OURS)}\n"
+    return re.sub(
+        r"(?m)^((?:@.*\n)*class \w+\()(?=[\w, ]*Skill\b)", rf"{ours}\1ContextMixin, ", source
+    )
+
+
+@contextmanager
+def libraries_mocked(package):
+    names = set()
+    for node in (
+        n for path in package.rglob("*.py") for n in ast.walk(ast.parse(path.read_bytes()))
+    ):
+        if isinstance(node, ast.Import):
+            names.update(each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            names.add(node.module)
+    tops = {name.partition(".")[0] for name in names} - {package.name}
+    absent = {top for top in tops if not find_spec(top)}
+    mocked = absent | {name for name in names if name.partition(".")[0] in absent}
+    sys.modules.update({name: mock.MagicMock() for name in mocked})
+    try:
+        yield
+    finally:
+        for name in [*mocked, *(each for each in sys.modules if each.startswith(package.name))]:
+            del sys.modules[name]
+
+
+def noting(skill_class, notes, keyword_intents, **gates):
+    class Noting(skill_class):
+        __module__ = skill_class.__module__  # OVOS finds the skill's folder by it
+
+        def register_intent(self, intent, handler, *args, **kwargs):
+            def note(message):
+                notes.append((handler.__name__, message.data))
+
+            note.__name__ = handler.__name__
+            plain = getattr(intent, "intent", intent)
+            if not isinstance(plain, str):
+                built = plain.build() if hasattr(plain, "build") else plain
+                groups = [[name] for name, _ in built.requires] + list(built.at_least_one)
+                keyword_intents.append([list(group) for group in groups])
+            if gates:
+                intent, kwargs = (
+                    plain,
+                    gates | {"voc_blacklist": getattr(intent, "voc_blacklist", None)},
+                )
+            super().register_intent(intent, note, *args, **kwargs)
+
+    return Noting
+
+
+def resource_files(package, lang):
+    return {
+        path.name: [
+            line
+            for line in map(str.strip, path.read_text(encoding="utf-8-sig").splitlines())
+            if line and not line.startswith("#")
+        ]
+        for path in sorted(package.rglob("*"))
+        if path.suffix in (".intent", ".voc", ".entity")
+        and lang.lower() in map(str.lower, path.parts)
+    }
+
+
+def expansions(line, files, chance, count):
+    """By OVOS's own expander, not ours."""
+    vocabularies = {name[:-4]: lines for name, lines in files.items() if name.endswith(".voc")}
+    try:
+        some = [each for each, _ in zip(iter_expand(line, vocabularies), range(500), strict=False)]
+    except MalformedTemplate:
+        return []
+    return chance.sample(some, min(count, len(some)))
+
+
+def samples(files, keyword_intents, most_lines):
+    """Each sentence, and for a template its file and the slots that it was given."""
+    chance, invented, found = random.Random(0), cycle(INVENTED), {}
+
+    def one_of(file_name):
+        lines = [each for each in files.get(file_name, ()) if "#" not in each]
+        return next(iter(expansions(chance.choice(lines), files, chance, 1) if lines else ()), None)
+
+    for name, lines in files.items():
+        chosen = (
+            chance.sample(lines, min(len(lines), most_lines)) if name.endswith(".intent") else ()
+        )
+        for text in (
+            s for line in chosen for s in expansions(line, files, chance, SENTENCES_A_LINE)
+        ):
+            slots = {
+                k: one_of(f"{k}.entity") or next(invented) for k in re.findall("{(.+?)}", text)
+            }
+            found[text.replace("#", "7").format(**slots)] = name.removesuffix(".intent"), slots
+    by_keyword = {name[:-4].lower(): name for name in files if name.endswith(".voc")}
+    for groups in sorted(keyword_intents) * 2 * SENTENCES_A_LINE:
+        said = [one_of(by_keyword.get(chance.choice(group).lower())) for group in groups]
+        found.setdefault(" ".join(each or next(invented) for each in said), None)
+    return found
+
+
+def play(make_assistant, package, lang, most_lines, how, sentences=None):
+    """What each sentence gave: the intent and its slots, or None."""
+    from ovos_context_plugin.tools.harness.assistant import PIPELINE  # noqa: PLC0415
+    from ovos_context_plugin.tools.harness.skills import SkillFolder  # noqa: PLC0415
+
+    engines = ("padatious", "adapt", *(() if how == "stock" else ("context",)))
+    pipeline = [stage for stage in PIPELINE if any(each in stage for each in engines)]
+    notes, keyword_intents, heard = [], [], {}
+    with tempfile.TemporaryDirectory() as folder, libraries_mocked(package):
+        copy = shutil.copytree(package, Path(folder, package.name), copy_function=_link)
+        if how != "stock":
+            source = (copy / "__init__.py").read_text(encoding="utf-8")
+            (copy / "__init__.py").unlink()
+            (copy / "__init__.py").write_text(with_mixin(source), encoding="utf-8")
+        gates = {"excludes_context": ["never"]} if how == "gated" else {}
+        skill = noting(SkillFolder.at(copy).load_class(), notes, keyword_intents, **gates)
+        with make_assistant(
+            lang=lang, pipeline=pipeline, intent_cache=Path(folder, "cache")
+        ) as ovos:
+            loaded = ovos.load(skill, "published.skill", resources_dir=str(copy))
+            assert hasattr(loaded, "get_context") == (how != "stock")
+            sentences = sentences or samples(
+                resource_files(copy, lang), keyword_intents, most_lines
+            )
+            for sentence in sentences:
+                notes.clear()
+                turn = ovos.say(sentence)
+                assert not turn.errors, (sentence, turn.errors)
+                heard[sentence] = (
+                    (turn.intent.partition(":")[2], _slots(notes[0][1])) if notes else None
+                )
+    return sentences, heard
+
+
+def _link(source, target):
+    Path(target).symlink_to(source)
+
+
+def _slots(data):
+    others = "utterance", "utterances", "lang", "intent_type", "target", "confidence", "__tags__"
+    return {k: _plain(v) for k, v in data.items() if k not in others and isinstance(v, str)}
+
+
+def _plain(text):
+    """The engines differ from each other in case and punctuation."""
+    return " ".join(re.findall(r"\w+", text.lower()))
+
+
+def compare(make_assistant, package, lang="en-US", most_lines=10**6):
+    """For "mixin" and "gated": each sentence's verdict, with what stock and it gave."""
+    sentences, stock = play(make_assistant, package, lang, most_lines, "stock")
+    verdicts = {}
+    for how in "mixin", "gated":
+        _, heard = play(make_assistant, package, lang, most_lines, how, sentences)
+        for sentence, meant in sentences.items():
+            meant = meant and (meant[0], {k: _plain(v) for k, v in meant[1].items()})
+            got = heard[sentence]
+            verdict = (
+                "same" if got == stock[sentence] else "better" if got == meant else "different"
+            )
+            verdicts[how, sentence] = verdict, meant, stock[sentence], got
+    return verdicts
+
+
+def main():
+    from ovos_context_plugin.tools.harness.scratch import use_scratch  # noqa: PLC0415
+    from tests.shortcuts import take_shortcuts  # noqa: PLC0415
+
+    parser = argparse.ArgumentParser()
+    parser.add_argument("packages", nargs="+", type=Path)
+    parser.add_argument("--lang", default="en-US")
+    parser.add_argument("--lines", type=int, default=10**6, help="the most lines of each file")
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        use_scratch(Path(scratch))
+        take_shortcuts()
+        from ovos_context_plugin.tools.harness.assistant import Assistant  # noqa: PLC0415
+
+        for package in asked.packages:
+            verdicts = compare(Assistant, package.resolve(), asked.lang, asked.lines)
+            counts = Counter((how, found[0]) for (how, _), found in verdicts.items())
+            print(package.name, *(f"{' '.join(k)}: {n}," for k, n in sorted(counts.items())))
+            for (how, sentence), (verdict, meant, stock, got) in verdicts.items():
+                if verdict == "different":
+                    print(f"  {how}: {sentence!r} meant {meant}, stock {stock}, got {got}")
+
+
+if __name__ == "__main__":
+    main()
