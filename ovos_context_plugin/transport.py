@@ -5,7 +5,7 @@ import logging
 import re
 import time
 from concurrent.futures import Future, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from threading import Thread
 from typing import Any
@@ -28,7 +28,7 @@ for _logger in ("urllib3.connection", "urllib3.connectionpool"):
 
 
 class ServiceError(RuntimeError):
-    """A server gave no usable answer. The message never quotes a request or a reply."""
+    """A server gave no usable answer. The message holds no secret, so it can be logged."""
 
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
@@ -38,11 +38,17 @@ class ServiceError(RuntimeError):
 
 @dataclass(frozen=True)
 class Response:
-    """The whole body of a successful answer, and the server that it came from."""
+    """The whole body of an answer, and the server that it came from."""
 
     origin: str
+    status: int
     content_type: str
     content: bytes
+
+    @property
+    def is_ok(self) -> bool:
+        """Whether the status is one of success."""
+        return 200 <= self.status < 300
 
     def json(self) -> Any:
         """The parsed body. Raises `ServiceError` if it is empty or not JSON."""
@@ -84,8 +90,10 @@ def prepare(
         raise ValueError(f"the url or a header for {origin_of(url)} is malformed") from None
 
 
-def send(request: requests.PreparedRequest, deadline: float) -> Response:
-    """`deadline` is on the monotonic clock.
+def send(
+    request: requests.PreparedRequest, deadline: float, *, read_errors: bool = False
+) -> Response:
+    """`deadline` is on the monotonic clock. With `read_errors`, a 4xx or 5xx is returned too.
 
     A socket's time-out starts again with each byte and leaves out name look-ups, so the
     exchange runs on a thread that can be left behind.
@@ -95,7 +103,7 @@ def send(request: requests.PreparedRequest, deadline: float) -> Response:
 
     def work() -> None:
         try:
-            outcome.set_result(_exchange(request, origin, deadline))
+            outcome.set_result(_exchange(request, origin, deadline, read_errors))
         except ServiceError as error:
             outcome.set_exception(error)
         except Exception as error:  # its own words and traceback would quote the URL
@@ -107,25 +115,36 @@ def send(request: requests.PreparedRequest, deadline: float) -> Response:
     return outcome.result()
 
 
-def _exchange(request: requests.PreparedRequest, origin: str, deadline: float) -> Response:
+def _exchange(
+    request: requests.PreparedRequest, origin: str, deadline: float, read_errors: bool
+) -> Response:
     # Unlike a Session, a bare adapter knows nothing of redirects, proxy variables or .netrc.
     with (
         closing(HTTPAdapter()) as adapter,
         adapter.send(request, stream=True, timeout=deadline - time.monotonic()) as raw,
     ):
-        if not 200 <= (status := raw.status_code) < 300:
+        status = raw.status_code
+        if read_errors and status >= 400:
+            # If the body is cut off or too large, the status alone is reported.
+            with suppress(requests.RequestException, ServiceError):
+                return Response(origin, status, "", _read(raw, origin, deadline))
+        if not 200 <= status < 300:
             note = "; redirects are not followed" if raw.is_redirect else ""
             raise ServiceError(f"{origin} answered with status {status}{note}", status)
-        content = bytearray()
-        for chunk in raw.iter_content(1024):
-            content += chunk
-            if len(content) > _MAX_REPLY_BYTES:
-                raise ServiceError(f"{origin} sent a reply over the limit of 1 MiB")
-            if time.monotonic() > deadline:
-                raise TimeoutError
         has_body = status != 204 and request.method != "HEAD"
         content_type = raw.headers.get("Content-Type", "") if has_body else ""
-        return Response(origin, content_type, bytes(content))
+        return Response(origin, status, content_type, _read(raw, origin, deadline))
+
+
+def _read(raw: requests.Response, origin: str, deadline: float) -> bytes:
+    content = bytearray()
+    for chunk in raw.iter_content(1024):
+        content += chunk
+        if len(content) > _MAX_REPLY_BYTES:
+            raise ServiceError(f"{origin} sent a reply over the limit of 1 MiB")
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return bytes(content)
 
 
 def _fault(error: Exception, deadline: float) -> str:

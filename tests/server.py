@@ -30,8 +30,9 @@ def reply(body=b"", status=200, **headers):
     return f"HTTP/1.0 {status} X\r\n{lines}\r\n".encode() + body
 
 
-def answer(text, ending="stop"):
-    return reply({"choices": [{"message": {"content": text}, "finish_reason": ending}]})
+def answer(content, ending="stop", tokens=2, **fields):
+    choice = {"message": {"content": content, **fields}, "finish_reason": ending}
+    return reply({"choices": [choice], "usage": {"completion_tokens": tokens}})
 
 
 def silence(handler):
@@ -51,6 +52,8 @@ FAULTS = {
     "hang-up": (b"", "hung up"),
     "429": (reply({"error": "s3cret"}, 429), "status 429"),
     "503": (reply(b"s3cret", 503), "status 503"),
+    "500": (reply(b"s3cret", 500, Content_Length=99), "status 500"),
+    "502": (reply(b"s3cret " * 160_000, 502), "status 502"),
     "empty": (reply(), "empty reply"),
     "cut off": (reply(b'{"choices"', Content_Length=99), "cut-off"),
     "not JSON": (reply(b"<p>s3cret"), "not JSON"),

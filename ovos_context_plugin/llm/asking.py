@@ -12,7 +12,9 @@ from zoneinfo import TZPATH
 
 from ..memory.storage.base import MAX_LINE_LENGTH, Line, Owner
 from ..ovos.settings import Settings
-from ..transport import Response, ServiceError
+from ..transport import ServiceError
+from .answers import answer_in
+from .fitting import complete
 from .frames import Frame, frame_for, zone_named
 from .messages import Said, before_turn, exchanges
 from .service import Service
@@ -92,9 +94,11 @@ class Question:
         return answer
 
     def _complete(self, chat: list[Said], deadline: float) -> str:
-        messages = [{"role": role, "content": text} for role, text in chat]
-        payload = {"messages": messages, **_parameters(self._frame)}
-        return _answer_in(self._service.post("/chat/completions", payload, deadline))
+        response = complete(self._service, chat, _parameters(self._frame), deadline)
+        answer = answer_in(response, self._service)
+        if not _spoken(answer):
+            raise response.error("an empty answer")
+        return answer
 
     def _recall(self) -> list[Said]:
         stores = self._stores
@@ -128,7 +132,8 @@ def _system_prompt(frame: Frame, lang: str, moment: datetime | None) -> str:
 
 def _parameters(frame: Frame) -> dict[str, Any]:
     given = {
-        "max_tokens": frame.max_tokens,
+        # Ollama reads 0 as no limit at all.
+        "max_tokens": 1 if frame.max_tokens == 0 else frame.max_tokens,
         "temperature": frame.temperature,
         "reasoning_effort": frame.depth and _DEPTHS[frame.depth][0],
     }
@@ -141,21 +146,6 @@ def _database_version() -> str | None:
         with suppress(OSError), Path(folder, "tzdata.zi").open(encoding="utf-8") as file:
             return file.readline().removeprefix("# version").strip()
     return None
-
-
-def _answer_in(response: Response) -> str:
-    try:
-        choice = response.json()["choices"][0]
-        ending, answer = choice.get("finish_reason"), choice["message"]["content"] or ""
-        answer.encode()  # only text has this, and it refuses half a surrogate pair
-    except (AttributeError, LookupError, TypeError, ValueError):
-        raise response.error("a reply that is not a chat completion") from None
-    if ending in ("length", "content_filter"):
-        cause = "a limit on tokens" if ending == "length" else "its content filter"
-        raise response.error(f"an answer that was cut off by {cause}")
-    if not _spoken(answer):
-        raise response.error("an empty answer")
-    return answer
 
 
 def _cites(answer: str) -> bool:

@@ -43,7 +43,9 @@ def _outcome_of(turn_id: str, words_hash: int) -> dict[str, Any]:
 def _ask(service: Service, texts: tuple[str, ...]) -> dict[str, Any]:
     """Any of the recogniser's guesses can be the one that matches, so all are judged."""
     payload = {"input": "\n".join(texts)}
-    return _verdict_in(service.post("/moderations", payload, time.monotonic() + service.timeout))
+    response = service.exchange("/moderations", payload, time.monotonic() + service.timeout)
+    service.check(response)
+    return _verdict_in(response)
 
 
 def _verdict_in(response: Response) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import PLUGIN_ID
 from ..transport import Response, ServiceError, check_timeout, origin_of, prepare, send
+from .complaints import complaint_in, quoted
 from .messages import MEMORY_CHARS, check_budget
 
 
@@ -43,12 +44,27 @@ class Service:
         except (TypeError, ValueError) as error:
             raise ServiceError(f"cannot use the setting {name!r} of {PLUGIN_ID}: {error}") from None
 
-    def post(self, path: str, payload: Mapping[str, Any], deadline: float) -> Response:
-        """Send `payload` as JSON. The configured URL may already end in `path`."""
+    def exchange(self, path: str, payload: Mapping[str, Any], deadline: float) -> Response:
+        """Send `payload` as JSON, for a reply to `check`. The URL may already end in `path`."""
         base, mark, query = self.url.partition("?")
         url = base.rstrip("/").removesuffix(path) + path + mark + query
         headers = {"Content-Type": "application/json"}
         if self.key:
             headers["Authorization"] = f"Bearer {self.key}"
         body = {"model": self.model, **payload} if self.model else payload
-        return send(prepare("POST", url, headers, json.dumps(body).encode()), deadline)
+        request = prepare("POST", url, headers, json.dumps(body).encode())
+        return send(request, deadline, read_errors=True)
+
+    def check(self, response: Response) -> None:
+        """Raise `ServiceError`, in the server's own words, if `response` reports a fault."""
+        complaint = complaint_in(response).strip()
+        words = complaint and f": {self.quoted(complaint)}"
+        if not response.is_ok:
+            status = response.status
+            raise ServiceError(f"{response.origin} answered with status {status}{words}", status)
+        if complaint:
+            raise response.error(f"an error{words}")
+
+    def quoted(self, text: str) -> str:
+        """What this server said, made safe to show."""
+        return quoted(text, self.url, self.key)

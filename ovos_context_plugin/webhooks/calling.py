@@ -31,6 +31,7 @@ def call(webhook: Webhook, scope: Scope) -> Any:
         method, url, body = (parts.get("_webhook", name) for name in ("method", "url", "body"))
         headers = json.loads(parts.get("_webhook", "headers")) | parts.headers(use_auth=True)
     request = prepare(method, url, headers, body.encode())
+    # An error's body goes unread: it can echo a secret in any form that a filter gave it.
     return _content_of(send(request, time.monotonic() + webhook.timeout))
 
 

@@ -17,13 +17,17 @@ BAD_ANSWERS = {
     "half a character": (answer("\ud800"), "not a chat completion"),
     "null": (answer(None), "empty answer"),
     "only a mark": (answer(" [evidence: x] "), "empty answer"),
+    "bare parts": (answer(["Fine."]), "not a chat completion"),
+    "a part without text": (answer([{"type": "text", "text": 7}]), "not a chat completion"),
+    "no parts": (answer([]), "empty answer"),
+    "only reasoning": (answer("<think>Hm.</think>"), "empty answer"),
+    "unclosed reasoning": (answer("<think>Hm, the"), "empty answer"),
+    "only a reasoning field": (answer("", reasoning_content="Hm."), "empty answer"),
+    "out of tokens while reasoning": (answer("Hm, the", "length"), "cut off"),
+    "a refusal": (answer(None, refusal="Not\ns3cret"), r"a refusal: Not \[hidden\]$"),
+    "a refusal part": (answer([{"type": "refusal", "refusal": "No."}]), "a refusal: No.$"),
     "out of tokens": (answer("It is", "length"), "cut off"),
 }
-
-
-@pytest.fixture
-def llm(server):
-    return {"url": f"{server.url}/v1", "model": "tiny", "key": "s3cret"}
 
 
 def test_without_a_frame_only_the_prompt_is_sent_and_it_stays_text(start, server, llm):
@@ -49,8 +53,8 @@ def test_without_a_frame_only_the_prompt_is_sent_and_it_stays_text(start, server
 @pytest.mark.parametrize(
     "frames",
     [
-        {"Terse": {"depth": "shallow", "max_tokens": 0, "temperature": 0, "language": "gl"}},
-        'context Terse { depth: shallow max_tokens: 0 temperature: 0 language: "gl" }',
+        {"Terse": {"depth": "shallow", "max_tokens": 9, "temperature": 0, "language": "gl"}},
+        'context Terse { depth: shallow max_tokens: 9 temperature: 0 language: "gl" }',
     ],
 )
 def test_a_frame_from_the_settings(start, server, llm, frames):
@@ -58,7 +62,7 @@ def test_a_frame_from_the_settings(start, server, llm, frames):
     skill.ask_llm("Hello", within="Terse")
     sent = server.requests[0].json
     assert "tag gl." in sent.pop("messages")[0]["content"]
-    assert sent == {"model": "tiny", "max_tokens": 0, "temperature": 0, "reasoning_effort": "low"}
+    assert sent == {"model": "tiny", "max_tokens": 9, "temperature": 0, "reasoning_effort": "low"}
     with pytest.raises(ValueError, match=r"test\.skill: .* no frame 'Long'"):
         skill.ask_llm("Hello", within="Long")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ovos_context_plugin import Slot
+from ovos_context_plugin import ServiceError, Slot
 from ovos_context_plugin.ovos import topics
 from tests.server import FAULTS, reply, was_asked_once
 
@@ -83,6 +83,13 @@ def test_conditions_stay_closed_when_the_service_fails(
     assert was_asked_once(server, words)
     assert "stays closed" in warnings[0]
     assert ovos.say("tea").said == "tea"
+
+
+def test_the_services_own_words_are_passed_on_without_the_key(start, server):
+    ovos, skill = start(moderation={"url": f"{server.url}/v1", "key": "s3cret", "timeout": 60})
+    server.replies = [reply({"error": {"message": "The key s3cret has expired"}}, 401)]
+    with pytest.raises(ServiceError, match=r"status 401: The key \[hidden\] has expired$"):
+        skill.get_attribute(FLAGGED, message=ovos.message("test", {"utterance": "post this"}))
 
 
 @pytest.mark.parametrize("setting", [{}, "on", {"url": "nowhere"}])

@@ -21,10 +21,17 @@ def test_the_server_takes_a_frames_fields(start):
     assert "Paris" in skill.ask_llm("What is the capital of France?", within=frame)
 
 
-def test_running_out_of_tokens_is_noticed(start):
+@pytest.mark.parametrize("limit", [0, 3])
+def test_running_out_of_tokens_is_noticed(start, limit):
     _, skill = start(llm=LLM)
     with pytest.raises(ServiceError, match="cut off"):
-        skill.ask_llm("Tell a long story.", within=Frame("f", max_tokens=3, temperature=0))
+        skill.ask_llm("Tell a long story.", within=Frame("f", max_tokens=limit, temperature=0))
+
+
+def test_the_servers_own_words_are_passed_on(start):
+    _, skill = start(llm=LLM | {"url": f"{URL}/nowhere"})
+    with pytest.raises(ServiceError, match=r"status 404: .*\w"):
+        skill.ask_llm("Hello")
 
 
 def test_persistent_memory_reaches_the_model(start):

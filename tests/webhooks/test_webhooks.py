@@ -175,6 +175,13 @@ def test_a_fault_is_not_retried_and_shows_no_secret(skill, server, caplog, fault
     assert SECRET not in "".join(shown)
 
 
+def test_an_errors_body_is_not_passed_on(skill, server):
+    echo = base64.b64encode(SECRET.encode())
+    server.replies = [reply(b"Bad signature " + echo, 401)]
+    with pytest.raises(ServiceError, match=r"status 401$"):
+        skill.call_webhook(Webhook(server.url))
+
+
 def test_nothing_goes_to_a_redirect_or_a_proxy(skill, server, other_server, monkeypatch, tmp_path):
     (tmp_path / "netrc").write_text("default login me password mine")
     variables = {"NETRC": str(tmp_path / "netrc"), "no_proxy": "", "http_proxy": other_server.url}
