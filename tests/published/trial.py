@@ -59,6 +59,7 @@ def libraries_mocked(package):
 def noting(skill_class, notes, keyword_intents, **gates):
     class Noting(skill_class):
         __module__ = skill_class.__module__  # OVOS finds the skill's folder by it
+        translator = lang_detector = mock.MagicMock()
 
         def register_intent(self, intent, handler, *args, **kwargs):
             def note(message):
