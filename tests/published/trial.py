@@ -15,6 +15,7 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
@@ -56,7 +57,9 @@ def libraries_mocked(package):
             del sys.modules[name]
 
 
-def noting(skill_class, notes, keyword_intents, **gates):
+def noting(skill_class, notes, keyword_intents, is_gated):
+    from ovos_context_plugin.skill.decorators import IntentRules  # noqa: PLC0415
+
     class Noting(skill_class):
         __module__ = skill_class.__module__  # OVOS finds the skill's folder by it
         translator = lang_detector = mock.MagicMock()
@@ -71,11 +74,9 @@ def noting(skill_class, notes, keyword_intents, **gates):
                 built = plain.build() if hasattr(plain, "build") else plain
                 groups = [[name] for name, _ in built.requires] + list(built.at_least_one)
                 keyword_intents.append([list(group) for group in groups])
-            if gates:
-                intent, kwargs = (
-                    plain,
-                    gates | {"voc_blacklist": getattr(intent, "voc_blacklist", None)},
-                )
+            if is_gated:
+                rules = intent if plain is not intent else IntentRules(intent, *args, **kwargs)
+                intent = replace(rules, excludes_context=[*(rules.excludes_context or ()), "never"])
             super().register_intent(intent, note, *args, **kwargs)
 
     return Noting
@@ -144,8 +145,7 @@ def play(make_assistant, package, lang, most_lines, how, sentences=None):
             source = (copy / "__init__.py").read_text(encoding="utf-8")
             (copy / "__init__.py").unlink()
             (copy / "__init__.py").write_text(with_mixin(source), encoding="utf-8")
-        gates = {"excludes_context": ["never"]} if how == "gated" else {}
-        skill = noting(SkillFolder.at(copy).load_class(), notes, keyword_intents, **gates)
+        skill = noting(SkillFolder.at(copy).load_class(), notes, keyword_intents, how == "gated")
         with make_assistant(
             lang=lang, pipeline=pipeline, intent_cache=Path(folder, "cache")
         ) as ovos:
@@ -170,7 +170,7 @@ def _link(source, target):
 
 def _slots(data):
     others = "utterance", "utterances", "lang", "intent_type", "target", "confidence", "__tags__"
-    return {k: _plain(v) for k, v in data.items() if k not in others and isinstance(v, str)}
+    return {k: _plain(v) for k, v in data.items() if k not in others and isinstance(v, str) and v}
 
 
 def _plain(text):
