@@ -54,6 +54,10 @@ class Text:
         self.starts, self.ends = sentence.offsets()
         self.starts.append(len(self.letters))
 
+    def size(self, start: int, end: int) -> int:
+        """How many of the characters between two offsets are in words."""
+        return end - start - self.letters.count(" ", start, end)
+
     def word_at(self, offset: int) -> int:
         """The position of the word that has this character."""
         return bisect_right(self.starts, offset) - 1
@@ -74,7 +78,7 @@ class Line:
     def fits(self, text: Text, start: int) -> _Fits:
         """How the line reads from the word at `start`, by the offset of the word after it."""
         fits = self._past(self._choice, {text.starts[start]: Fit()}, text)
-        return _past_text(_LINE_END, fits, text)
+        return fits and _past_text(_LINE_END, fits, text)
 
     def _past(self, choice: Choice, before: _Fits, text: Text) -> _Fits:
         best: _Fits = {}
@@ -89,8 +93,10 @@ class Line:
                     fits = self._past(part, fits, text)
                 if not fits:
                     break
-            for end, fit in fits.items():
-                _offer(best, end, fit)
+            if fits:
+                best = fits | {
+                    k: v for k, v in best.items() if k not in fits or v.score >= fits[k].score
+                }
         return best
 
 
@@ -101,13 +107,16 @@ def _offer(fits: _Fits, end: int, fit: Fit) -> None:
 
 def _past_text(pattern: re.Pattern[str], before: _Fits, text: Text) -> _Fits:
     fits: _Fits = {}
-    for start, fit in before.items():
-        if found := pattern.match(text.letters, start):
-            if said := found[0]:
-                score = fit.score + len(said) - said.count(" ")
-                _offer(fits, found.end(), Fit(score, (*fit.trail, (None, start))))
-            else:
-                _offer(fits, start, fit)
+    # After a slot nearly every place is open, and searching is quicker than trying each.
+    find = pattern.match if len(before) == 1 else pattern.search
+    start, last = min(before), max(before)
+    while start <= last and (found := find(text.letters, start)):
+        start, end = found.span()
+        if fit := before.get(start):
+            if end > start:
+                fit = Fit(fit.score + text.size(start, end), (*fit.trail, (None, start)))
+            _offer(fits, end, fit)
+        start += 1
     return fits
 
 
@@ -125,8 +134,7 @@ def _past_slot(name: str, listing: Listing | None, before: _Fits, text: Text) ->
             fits |= dict.fromkeys(range(start + 1, len(letters)), Fit(score, opened))
         for end in text.ends[text.word_at(start) :][: listing.longest] if listing else ():
             if listing and listing.value(text.raw[start:end]):
-                size = end - start - letters.count(" ", start, end)
-                listed.append((end, Fit(score + _LISTED * size, opened)))
+                listed.append((end, Fit(score + _LISTED * text.size(start, end), opened)))
     for end, fit in listed:
         _offer(fits, end, fit)
     return fits

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..language.lexicon import Cues, Lexicon
 from ..language.syntax import sample
-from ..language.text import Sentence, Span, normalise, terms_in
+from ..language.text import Sentence, Span, terms_in
 from ..reading.listing import Listing
 from .coverage import leftover, loose_confidence, means_otherwise
 from .intent import Tier, Wording
@@ -55,9 +55,14 @@ class Templates:
             return None
         text = Text(cues.sentence)
         for span, fit in _fitting(lines, text, _spans(cues.sentence, self._lexicon)):
-            values = {name: _value(start, end, text, cues) for name, start, end in fit.slots(text)}
-            captured = sum(map(_size, values.values()))
-            if values and captured >= _size(cues.sentence.as_said(cues.without_courtesy(span))):
+            places = {
+                name: _trimmed(start, end, text, cues) for name, start, end in fit.slots(text)
+            }
+            values = {name: text.raw[start:end] for name, (start, end) in places.items()}
+            captured = sum(text.size(*place) for place in places.values())
+            if values and captured >= text.size(
+                *_trimmed(text.starts[span.start], text.ends[span.end - 1], text, cues)
+            ):
                 # A bare {slot} fits anything, so every other skill gets its chance first.
                 return Wording(Tier.LOW.value, values)
             if span == whole:
@@ -87,13 +92,12 @@ def _fitting(
             yield span, max(found, key=lambda fit: fit.score)
 
 
-def _value(start: int, end: int, text: Text, cues: Cues) -> str:
+def _trimmed(start: int, end: int, text: Text, cues: Cues) -> tuple[int, int]:
+    """Those offsets, less a closing "please"."""
+    if "courtesy" not in cues.said:
+        return start, end
     kept = cues.without_courtesy(Span(text.word_at(start), text.word_at(end - 1) + 1))
-    return text.raw[start : min(end, text.ends[kept.end - 1])]
-
-
-def _size(text: str) -> int:
-    return sum(map(len, normalise(text).split()))
+    return start, min(end, text.ends[kept.end - 1])
 
 
 def _spans(sentence: Sentence, lexicon: Lexicon) -> Iterator[tuple[Span, bool]]:

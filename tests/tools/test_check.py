@@ -283,6 +283,22 @@ def test_broken_resource_files(cli, tmp_path):
     assert (result.returncode, result.stderr) == (1, "4 errors.\n")
 
 
+def test_an_empty_list_and_a_missing_blacklist(cli, tmp_path):
+    body = """
+        @intent_handler("a.intent", ["absent"], slots=[Slot("seat", "ask"), Slot("who", "ask")])
+        def a(self, message):
+            self.register_vocabulary("Ada", "who")
+    """
+    lists = dict.fromkeys(("seat.entity", "who.entity", "hint.entity"), "# none\n\n")
+    result = cli("check", write_skill(tmp_path, body, {**lists, "ask.dialog": "?"}))
+    assert [line.rpartition("/")[2] for line in result.stdout.splitlines()] == [
+        "__init__.py:9: error: absent.voc is missing or empty in every language",
+        "hint.entity:1: advice: this list is empty, or all comments",
+        "seat.entity:1: error: this list is empty, or all comments: the slot 'seat' takes nothing",
+    ]
+    assert result.returncode == 1
+
+
 def with_bom_and_crlf(folder):
     for path in filter(lambda each: each.is_file(), folder.rglob("*")):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
