@@ -3,8 +3,10 @@
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from ovos_bus_client.message import Message
 
 from tests.support import ROOT, write_files
 
@@ -80,6 +82,10 @@ def test_the_cellar(talk):
     assert chat.say("wine").said == ""
     chat.skills["cellarskill"].set_attribute("age", 40)
     assert chat.say("wine").said == "Cheers, Friend."
+    skill = chat.skills["cellarskill"]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(skill.wine, [Message("wine")] * 100))
+    assert skill.get_attribute("glasses") == 101
 
 
 def test_the_tutorial(cli, tmp_path):

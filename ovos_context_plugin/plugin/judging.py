@@ -1,7 +1,9 @@
 """The last word on a match: the session's blacklists, and the intent's conditions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import wait
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ovos_bus_client.message import Message
@@ -10,12 +12,13 @@ from ovos_utils.log import LOG
 from ..context.gates import LiveContext
 from ..forms.state import FORM
 from ..matching.intent import Verdict, plain_name
-from ..memory.storage.base import Owner
+from ..memory.storage.base import Owner, StorageError
 from ..ovos.sessions import carrier, session_id
 from ..ovos.settings import Settings
 from .records import Records
 
 _FLUSH_SECONDS = 5
+_STORED = ("user", "message_history")
 
 
 class Judge:
@@ -26,6 +29,7 @@ class Judge:
     ) -> None:
         self._message, self._context = message, context
         self._settings, self._records = settings, records
+        self._outage: StorageError | None = None
 
     def why_barred(self, verdict: Verdict, lang: str) -> str | None:
         """The reason that the match may not be made, if there is one."""
@@ -48,7 +52,10 @@ class Judge:
         facts = intent_store(verdict.slots, verdict.confidence)
         stores = Stores(self._message, intent.skill_id, self._settings, self, facts)
         to_be_asked = {slot.name for slot in intent.slots if slot.is_required} - {*verdict.slots}
-        unmet = intent.conditions.why_unmet(stores.scope(lang), to_be_asked)
+        scope = stores.scope(lang)
+        stored = {name: partial(self._unless_down, scope.stores[name]) for name in _STORED}
+        scope = replace(scope, stores={**scope.stores, **stored})
+        unmet = intent.conditions.why_unmet(scope, to_be_asked)
         if unmet and unmet.is_fault:
             LOG.error(f"{intent.name} stays closed: {unmet.reason}")
         return unmet.reason if unmet else None
@@ -64,3 +71,12 @@ class Judge:
     def flush(self) -> None:
         """Wait until the transcripts are up to date."""
         wait([self._records.transcripts.flush()], _FLUSH_SECONDS)
+
+    def _unless_down(self, look_up: Callable[[str], Any], name: str) -> Any:
+        """An utterance waits for a storage that is down once, however many conditions read it."""
+        if self._outage is None:
+            try:
+                return look_up(name)
+            except StorageError as error:
+                self._outage = error
+        raise self._outage

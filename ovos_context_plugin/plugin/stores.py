@@ -1,6 +1,8 @@
 """The named stores, as one request sees them. Each is read only when a reference names it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from threading import Lock
 from typing import Any, Protocol
 
 from ovos_bus_client.message import Message
@@ -8,7 +10,8 @@ from ovos_bus_client.message import Message
 from ..caching import unlocked_property
 from ..context.gates import LiveContext
 from ..memory.references import Lookup, Scope
-from ..memory.storage.base import Owner
+from ..memory.storage.base import Owner, to_json
+from ..memory.storage.queueing import check_writable, updating
 from ..ovos.sessions import local_now, owner_of
 from ..ovos.settings import Settings
 from .records import LOG_NAME
@@ -21,6 +24,7 @@ _POSITIONS = {
     "current_intent": "intent",
     "current_message_template": "dialog",
 }
+_SESSION_LOCK = Lock()
 
 
 class Source(Protocol):
@@ -64,6 +68,30 @@ class Stores:
     def is_forgotten(self) -> bool:
         """Whether the user has asked to be forgotten since this turn began."""
         return bool(self._source.recall(self.owner)["is_forgotten"])
+
+    def set(self, store: str, name: str, value: Any) -> None:
+        """Write to ``user`` or ``session``."""
+        if store == "user":
+            self.settings.storage.set(self.owner, name, value)
+            return
+        check_writable(id(self.session), name)
+        to_json(value)
+        with _SESSION_LOCK:
+            self.session[name] = value
+
+    def update(self, store: str, name: str, function: Callable[[Any], Any]) -> Any:
+        """Replace a value of ``user`` or ``session`` with `function` of it, atomically."""
+        if store == "user":
+            return self.settings.storage.update(self.owner, name, function)
+        while True:
+            old = self.session.get(name)
+            with updating(id(self.session), name):
+                new = function(deepcopy(old))
+            to_json(new)
+            with _SESSION_LOCK:
+                if self.session.get(name) is old:
+                    self.session[name] = new
+                    return new
 
     def scope(self, lang: str, data: Mapping[str, Any] | None = None) -> Scope:
         """What a reference is evaluated in. `data` holds a dialog's own placeholders."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
@@ -13,7 +14,6 @@ from ..context.gates import GateSpec
 from ..context.keys import Visibility, stored_key
 from ..context.writes import Change
 from ..memory.references import reference, target
-from ..memory.storage.base import to_json
 from ..ovos import topics
 from ..ovos.adapter import Bus, StockMethods
 from ..reading.slots import as_json
@@ -131,12 +131,29 @@ class ContextMixin(_Base):
     def set_attribute(self, name: str, value: Any, *, message: Message | None = None) -> None:
         """Store a JSON value as ``user.x`` (the default) or ``session.x``. None removes it."""
         with blaming(self.skill_id):
-            (store, attribute), stores = target(name), self._context_runtime.room(message).stores
-            if store == "user":
-                stores.settings.storage.set(stores.owner, attribute, value)
-            else:
-                to_json(value)
-                stores.session[attribute] = value
+            self._context_runtime.room(message).stores.set(*target(name), value)
+
+    def update_attribute(
+        self,
+        name: str,
+        function: Callable[[Any], Any],
+        default: Any = None,
+        *,
+        message: Message | None = None,
+    ) -> Any:
+        """Store `function` of the value, or of `default` if it is unset, and return the result.
+
+        No other thread or process can write in between. `function` may be called more than once.
+        """
+
+        def change(value: Any) -> Any:
+            return run_for(room.message, function, deepcopy(default) if value is None else value)
+
+        with blaming(self.skill_id):
+            if not callable(function):
+                raise TypeError(f"an update needs a function, not {type(function).__name__}")
+            room = self._context_runtime.room(message)
+            return room.stores.update(*target(name), change)
 
     def forget_user(self, *, message: Message | None = None) -> None:
         """Erase this person's values, transcripts and history, for every skill."""

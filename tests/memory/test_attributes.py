@@ -1,12 +1,15 @@
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 from ovos_config.locations import get_xdg_data_save_path
 
 from ovos_context_plugin import Slot, StorageError
+from ovos_context_plugin.memory.storage.base import Storage
 from tests.support import EXAMPLES, Blank, StockBlank, here
 
 FOLDER = Path(get_xdg_data_save_path(), "context")
@@ -52,6 +55,67 @@ def test_session_values_last_for_one_request(ovos, skill):
     ovos.say("hi there")
     ovos.say("hi there")
     assert seen == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["user.n", "session.n"])
+def test_updates_from_threads_lose_nothing(ovos, skill, name):
+    message, both_have_read = here(ovos), Barrier(2)
+    first_calls = iter([both_have_read.wait] * 2 if name == "session.n" else [])
+
+    def add_one(count):
+        next(first_calls, int)()
+        return count + 1
+
+    with ThreadPoolExecutor(2) as pool:
+        counts = pool.map(
+            lambda _: skill.update_attribute(name, add_one, 0, message=message), range(100)
+        )
+    assert sorted(counts) == list(range(1, 101))
+    assert skill.update_attribute(name, lambda _: None, message=message) is None
+    assert skill.get_attribute(name, "unset", message=message) == "unset"
+
+
+@pytest.mark.parametrize("name", ["user.pets", "session.pets"])
+def test_a_failed_update_changes_neither_the_value_nor_the_default(ovos, skill, name):
+    message, default = here(ovos), []
+
+    def add_cat(pets):
+        pets.append("cat")
+        return pets
+
+    assert skill.update_attribute(name, add_cat, default, message=message) == ["cat"]
+    for function, error, cause in [
+        (lambda pets: add_cat(pets)[9], IndexError, "out of range"),
+        (lambda pets: {*add_cat(pets)}, TypeError, "test.skill.*JSON"),
+        (lambda _: skill.set_attribute(name, []), ValueError, "must return its value"),
+        (lambda _: skill.update_attribute(name, add_cat), ValueError, "must return its value"),
+        (["dog"], TypeError, "needs a function"),
+    ]:
+        with pytest.raises(error, match=cause):
+            skill.update_attribute(name, function, message=message)
+    assert (skill.get_attribute(name, message=message), default) == (["cat"], [])
+
+
+def test_an_updates_function_uses_the_attributes_of_its_own_conversation(ovos, skill):
+    def total(old):
+        skill.set_attribute("price", 3)
+        return old + skill.get_attribute("price") * skill.update_attribute("cups", abs, -2)
+
+    assert skill.update_attribute("total", total, 1, message=here(ovos, "hall")) == 7
+    assert skill.get_attribute("cups", message=here(ovos, "hall")) == 2
+
+
+def test_an_utterance_waits_once_for_a_storage_that_is_down(ovos, monkeypatch):
+    ovos.load(EXAMPLES / "remember")
+    waits = []
+
+    def get(*arguments):
+        waits.append(arguments)
+        raise StorageError("database is locked")
+
+    monkeypatch.setattr(Storage, "get", get)
+    assert ovos.say("who am I").said == ""
+    assert len(waits) == 1
 
 
 def test_the_context_store(ovos, skill):

@@ -370,6 +370,8 @@ def test_attribute_faults(check):
             self.get_attribute("user.name | shout")  # error: unknown filter 'shout'
             self.set_attribute("session.x", 1)
             self.set_attribute("global.x", 1)  # error: read-only
+            self.update_attribute("user.x", abs, 0)
+            self.update_attribute("history.x", abs, 0)  # error: read-only
     """)
 
 

@@ -4,11 +4,14 @@ import json
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
+from enum import Enum
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from ...context.entry import check_number
+from .queueing import check_writable, is_in_update, updating
 
 _MAX_VALUE_BYTES = 256 * 1024
 _MAX_VALUE_DEPTH = 32
@@ -26,6 +29,16 @@ _T = TypeVar("_T")
 
 class StorageError(RuntimeError):
     """The store cannot be used. The message names the place and the cause."""
+
+
+class Outcome(Enum):
+    """How a back end's write of a value went."""
+
+    DONE = "done"
+    FULL = "full"
+    """It would have made more than MAX_VALUES."""
+    CONTESTED = "contested"
+    """Another writer has changed the value, or is ahead in the queue."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,16 +72,28 @@ class Storage(ABC):
 
     def get(self, owner: Owner, name: str) -> Any:
         """The value, or None if it is unset."""
-        text = self._get(_owner_key(owner), _checked_name(name))
-        return None if text is None else self._parse(json.loads, text)
+        return self._value(self._get(_owner_key(owner), _checked_name(name)))
 
     def set(self, owner: Owner, name: str, value: Any) -> None:
         """Store a JSON value. None removes it."""
         key, name = _owner_key(owner), _checked_name(name)
-        if value is None:
-            self._remove(key, name)
-        elif not self._put(key, name, to_json(value)):
-            raise ValueError(f"{name!r} would be over the limit of {MAX_VALUES:,} values an owner")
+        check_writable((self._place, key), name)
+        text = _text(value)
+        if not _is_done(self._put(key, name, text), name):
+            self._rewrite(key, name, lambda _old: text)
+
+    def update(self, owner: Owner, name: str, function: Callable[[Any], Any]) -> Any:
+        """Replace a value with `function` of it, atomically, and return the new one.
+
+        No lock is held while `function` runs. If the value changes meanwhile, it runs again.
+        """
+        key, name = _owner_key(owner), _checked_name(name)
+
+        def change(old: str | None) -> str | None:
+            with updating((self._place, key), name):
+                return _text(function(self._value(old)))
+
+        return self._value(self._rewrite(key, name, change))
 
     def values(self, owner: Owner) -> dict[str, Any]:
         """All that is set for `owner`, in order of name."""
@@ -113,6 +138,19 @@ class Storage(ABC):
     def close(self) -> None:
         """Let go of any connection. A later call opens a new one."""
 
+    def _rewrite(
+        self, key: str, name: str, change: Callable[[str | None], str | None]
+    ) -> str | None:
+        while True:
+            with nullcontext() if is_in_update() else self._turn(key):
+                old = self._get(key, name)
+                new = change(old)
+                if _is_done(self._swap(key, name, old, new), name):
+                    return new
+
+    def _value(self, text: str | None) -> Any:
+        return None if text is None else self._parse(json.loads, text)
+
     def _error(self, cause: object) -> StorageError:
         return StorageError(f"cannot use the memory at {self._place}: {cause}")
 
@@ -131,11 +169,16 @@ class Storage(ABC):
     def _get(self, owner: str, name: str) -> str | None: ...
 
     @abstractmethod
-    def _put(self, owner: str, name: str, text: str) -> bool:
-        """Store `text`, or return False if that would make more than MAX_VALUES."""
+    def _put(self, owner: str, name: str, text: str | None) -> Outcome:
+        """Store `text`, unless anyone is in the owner's queue. None removes the value."""
 
     @abstractmethod
-    def _remove(self, owner: str, name: str) -> None: ...
+    def _swap(self, owner: str, name: str, old: str | None, text: str | None) -> Outcome:
+        """Store `text`, if what is stored is still `old`."""
+
+    @abstractmethod
+    def _turn(self, owner: str) -> AbstractContextManager[None]:
+        """Wait in the owner's queue, and stay at its head."""
 
     @abstractmethod
     def _values(self, owner: str) -> dict[str, str]: ...
@@ -159,6 +202,16 @@ class Storage(ABC):
 
     @abstractmethod
     def _owners(self) -> list[str]: ...
+
+
+def _is_done(outcome: Outcome, name: str) -> bool:
+    if outcome is Outcome.FULL:
+        raise ValueError(f"{name!r} would be over the limit of {MAX_VALUES:,} values an owner")
+    return outcome is Outcome.DONE
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else to_json(value)
 
 
 def _check_text(label: str, text: object, limit: int) -> None:

@@ -1,19 +1,22 @@
 """The back end for several hubs. Each call is one Lua script, which Redis runs atomically."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
+from uuid import uuid4
 
-from .base import FORMAT, MAX_LINES, MAX_VALUES, Storage, StorageError
+from .base import FORMAT, MAX_LINES, MAX_VALUES, Outcome, Storage, StorageError
+from .queueing import PAUSE_SECONDS, TICKET_SECONDS
 
 _TIMEOUT = 1.0
 
 _PRELUDE = f"""
 local owner, name = ARGV[1], ARGV[2]
 local function key(...) return table.concat({{'ovos-context', ...}}, ':') end
-local format, owners = key('format'), key('owners')
+local format, owners, queue = key('format'), key('owners'), key('queue', owner)
 local values, logs, log = key('values', owner), key('logs', owner), key('log', owner, name)
 
 local found = redis.call('GET', format)
@@ -27,16 +30,32 @@ local function leave_if_empty()
     if redis.call('EXISTS', values, logs) == 0 then redis.call('SREM', owners, owner) end
 end
 """
-_PUT = f"""
+# No JSON text is empty, so an empty one stands for no value.
+_STORE = f"""
+if ARGV[3] == '' then
+    redis.call('HDEL', values, name)
+    leave_if_empty()
+    return 'done'
+end
 local is_new = redis.call('HEXISTS', values, name) == 0
-if is_new and redis.call('HLEN', values) >= {MAX_VALUES} then return 0 end
+if is_new and redis.call('HLEN', values) >= {MAX_VALUES} then return 'full' end
 enrol()
 redis.call('HSET', values, name, ARGV[3])
-return 1
+return 'done'
 """
-_REMOVE = """
-redis.call('HDEL', values, name)
-leave_if_empty()
+_PUT = f"if redis.call('EXISTS', queue) == 1 then return 'contested' end {_STORE}"
+_SWAP = (
+    f"if (redis.call('HGET', values, name) or '') ~= ARGV[4] then return 'contested' end {_STORE}"
+)
+_PLACE_IN_QUEUE = f"""
+local time = redis.call('TIME')
+local now = time[1] + time[2] / 1e6
+if ARGV[3] == 'join' then
+    redis.call('ZADD', queue, now, name)
+    redis.call('EXPIRE', queue, {TICKET_SECONDS})
+end
+redis.call('ZREMRANGEBYSCORE', queue, '-inf', now - {TICKET_SECONDS})
+return redis.call('ZRANK', queue, name) or 0
 """
 _APPEND = f"""
 enrol()
@@ -74,11 +93,28 @@ class RedisStorage(Storage):
         text: str | None = self._run("return redis.call('HGET', values, name)", owner, name)
         return text
 
-    def _put(self, owner: str, name: str, text: str) -> bool:
-        return bool(self._run(_PUT, owner, name, text))
+    def _put(self, owner: str, name: str, text: str | None) -> Outcome:
+        return Outcome(self._run(_PUT, owner, name, text or ""))
 
-    def _remove(self, owner: str, name: str) -> None:
-        self._run(_REMOVE, owner, name)
+    def _swap(self, owner: str, name: str, old: str | None, text: str | None) -> Outcome:
+        return Outcome(self._run(_SWAP, owner, name, text or "", old or ""))
+
+    @contextmanager
+    def _turn(self, owner: str) -> Iterator[None]:
+        ticket, is_answering = uuid4().hex, True
+        ahead = self._run(_PLACE_IN_QUEUE, owner, ticket, "join")
+        while ahead:
+            time.sleep(ahead * PAUSE_SECONDS)
+            ahead = self._run(_PLACE_IN_QUEUE, owner, ticket)
+        try:
+            yield
+        except StorageError:
+            is_answering = False  # the ticket will lapse, so do not wait for the server twice
+            raise
+        finally:
+            if is_answering:
+                with suppress(StorageError):
+                    self._run("redis.call('ZREM', queue, name)", owner, ticket)
 
     def _values(self, owner: str) -> dict[str, str]:
         flat = self._run("return redis.call('HGETALL', values)", owner)

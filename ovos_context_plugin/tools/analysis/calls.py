@@ -122,6 +122,12 @@ def _file_names(argument: Code, suffix: str) -> Iterator[Mention]:
             yield Mention(option.text.removesuffix(suffix) + suffix, argument.place)
 
 
+def attribute_writes(codes: list[Code]) -> Iterator[Mention]:
+    """Each attribute that `codes` are known to write."""
+    for method in "set_attribute", "update_attribute":
+        yield from first_arguments(codes, method)
+
+
 def first_arguments(codes: list[Code], method: str) -> Iterator[Mention]:
     """Each known text that `method` is called with."""
     for call in _calls_to(codes, method):

@@ -38,7 +38,7 @@ def read_skill(folder: Path) -> Outline:
         registered_keywords=_once(calls.registered_keywords(codes)),
         kept_on_self=_once(_kept_on_self(handlers, program.assigned_attributes)),
         attribute_reads=_once(calls.first_arguments(codes, "get_attribute")),
-        attribute_writes=_once(calls.first_arguments(codes, "set_attribute")),
+        attribute_writes=_once(calls.attribute_writes(codes)),
         conditions=[condition for each in declared for condition in each.conditions()],
         data_names=set(re.findall(r"\w+", source)),
         faults=_once(
