@@ -1,7 +1,7 @@
 """One conversation's context, kept true against the copies that travel in sessions."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 from threading import RLock
 
@@ -13,13 +13,26 @@ from .store import MAX_ENTRIES, Changes, Store
 
 MAX_CONVERSATIONS = 10_000
 MAX_TOTAL_BYTES = 64 * 1024 * 1024
+_MOST_SPEAKERS = 64
 _BOOKKEEPING_BYTES = 200  # about what one echo or write number costs in memory
 
 
 class Conversation:
     """The only home of a session's entries. Sessions show copies of them."""
 
-    __slots__ = ("_clock", "_numbers", "_shown", "echoes", "history", "size", "store", "written")
+    __slots__ = (
+        "_clock",
+        "_forgotten",
+        "_numbers",
+        "_shown",
+        "client",
+        "echoes",
+        "history",
+        "size",
+        "speakers",
+        "store",
+        "written",
+    )
 
     def __init__(self) -> None:
         self.store = Store()
@@ -29,6 +42,11 @@ class Conversation:
         """The keys that skills have written in this turn, or None between turns."""
         self.size = 0
         """In bytes, as last measured."""
+        self.client: str | None = None
+        """The satellite that spoke here last, or "" for the hub's own bus."""
+        self.speakers: tuple[Hashable, ...] = ()
+        """Those whom the entries may be about."""
+        self._forgotten: Echoes | None = None
         self._shown: View = {}
         self._numbers: dict[tuple[str, str], int] = {}
         self._clock = clock_setting()
@@ -50,14 +68,16 @@ class Conversation:
         `brought` wins. Any other client's copy may be stale, as may the one that core has `held`,
         and each counts only where it is new.
         """
+        news: dict[str, Entry | None] = {}
         if is_carried:
-            self._adopt(differences(self._shown, brought, is_whole=True), now)
-            self._shown = brought
+            news, self._shown = differences(self._shown, brought, is_whole=True), brought
         elif held or brought:
-            self._adopt(
-                self.echoes.news_in(held, now) | self.echoes.news_in(brought, now, is_clients=True),
-                now,
-            )
+            news = self.echoes.news_in(held, now)
+            news |= self.echoes.news_in(brought, now, is_clients=True)
+        if self._forgotten:
+            news = {k: v for k, v in news.items() if not (v and self._forgotten.knows(k, v))}
+        if news:
+            self._adopt(news, now)
         self.store.begin_turn(now)
         self.echoes.prune(now, brought, self.store.entries)
 
@@ -109,6 +129,21 @@ class Conversation:
             if key not in keep:
                 self.write(key, None, now)
 
+    def note_speaker(self, speaker: Hashable) -> None:
+        """Earlier ones count for as long as any entry may date from their turns."""
+        earlier = self.speakers[-_MOST_SPEAKERS:] if self.store.entries else ()
+        self.speakers = (*(each for each in earlier if each != speaker), speaker)
+
+    def forget(self, now: float, shown: View) -> None:
+        """Remove every key, and let no copy made so far, such as `shown`, bring one back."""
+        self._forgotten = self._forgotten or Echoes()
+        self._forgotten.include(self.echoes)
+        for view in self._shown, shown, self.store.entries:
+            for key, entry in view.items():
+                if entry:
+                    self._forgotten.expect(key, entry)
+        self.clear("", now)
+
     def is_next(self, writer: str, target: str, number: int) -> bool:
         """Whether a numbered write is newer than all that `writer` did to a key or key prefix."""
         prefix = target[: target.find(":") + 1]
@@ -133,6 +168,7 @@ class Conversation:
         """Bring `size` up to date, and return by how much it has grown."""
         size = self.store.size + self.history.size
         size += (len(self.echoes) + len(self._numbers) + len(self._shown)) * _BOOKKEEPING_BYTES
+        size += len(self._forgotten or ()) * _BOOKKEEPING_BYTES
         for entry in self._shown.values():
             size += entry.size if entry else 0
         growth, self.size = size - self.size, size

@@ -61,6 +61,11 @@ class Echoes:
         if len(self._rewrites) > _MOST_VERSIONS:
             del self._rewrites[next(iter(self._rewrites))]
 
+    def include(self, other: "Echoes") -> None:
+        """Expect each version that `other` does."""
+        self._versions = dict.fromkeys([*self._versions, *other._versions][-_MOST_VERSIONS:])
+        self._rewrites = dict([*self._rewrites.items(), *other._rewrites.items()][-_MOST_VERSIONS:])
+
     def note_sent(self, view: View) -> None:
         """Remember what `view` shows that has no expiry to tell it from a new write."""
         if marks := [mark for key, entry in view.items() if (mark := _mark(key, entry))]:

@@ -98,6 +98,9 @@ class Adapter(Protocol):
     ) -> None:
         """Repeat a mixin skill's write where stock code looks for it."""
 
+    def mirror_forgetting(self, skill: Skill, message: Message) -> None:
+        """Empty the context where stock code looks for it."""
+
     def register_keyword(
         self, skill: Skill, keyword: str, value: str, aliases: list[str], lang: str
     ) -> None:

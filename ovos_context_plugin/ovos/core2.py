@@ -97,6 +97,12 @@ class Core2(Adapter):
         context = {**message.context, "skill_id": skill.skill_id, topics.OURS: True}
         skill.bus.emit(Message("add_context" if entry else "remove_context", data, context))
 
+    def mirror_forgetting(self, skill: Skill, message: Message) -> None:
+        """Empty the handler's copy of the session, and send the legacy message for core's."""
+        if "session" in message.context:
+            message.context["session"] = without_context(message)
+        skill.bus.emit(Message("clear_context", {}, {**message.context, topics.OURS: True}))
+
     def register_keyword(
         self, skill: Skill, keyword: str, value: str, aliases: list[str], lang: str
     ) -> None:

@@ -149,6 +149,11 @@ class Core3(Adapter):
                 shown[spelling] = entry and entry.to_wire()
         session.intent_context = shown
 
+    def mirror_forgetting(self, skill: Skill, message: Message) -> None:
+        """Mark each key in the handler's session as removed."""
+        session = SessionManager.get(message)
+        session.intent_context = dict.fromkeys(session.intent_context or ())
+
     def register_keyword(
         self, skill: Skill, keyword: str, value: str, aliases: list[str], lang: str
     ) -> None:

@@ -1,4 +1,4 @@
-"""What a message says of its conversation: which one, whose, where, and with what context."""
+"""What a message says of its conversation: which one, where, and with what context."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +15,6 @@ from .. import PLUGIN_ID
 from ..context.copies import as_shown
 from ..context.entry import Entry, expiry
 from ..context.keys import check_key, legacy_key
-from ..memory.storage.base import Owner
 
 DEFAULT_SESSION = "default"
 OUR_STAGES = frozenset(PLUGIN_ID + tier for tier in ("", "-high", "-medium", "-low"))
@@ -42,19 +41,6 @@ def without_context(message: Message) -> dict[str, Any]:
     for name in _CONTEXT_FIELDS:
         session.pop(name, None)
     return session
-
-
-def owner_of(message: Message, is_trusted: bool) -> Owner:
-    """Whose memory a message may use. Any client can claim any user, so that needs trust."""
-    if not is_trusted:
-        return Owner(session_id(message))
-    user, tenant = message.context.get("user_id"), message.context.get("tenant_id")
-    if not all(each is None or type(each) in (str, int) for each in (user, tenant)):
-        raise ValueError("user_id and tenant_id must each be text or a whole number")
-    household = "" if tenant is None else str(tenant)
-    if user in (None, ""):
-        return Owner(session_id(message), "session", household)
-    return Owner(str(user), "user", household)
 
 
 def local_now(message: Message) -> datetime:

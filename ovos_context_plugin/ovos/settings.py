@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from ovos_config import Configuration
 from ovos_config.locations import get_xdg_data_save_path
+from ovos_utils.log import LOG
 
 from .. import PLUGIN_ID
 from ..memory.storage.base import Storage
@@ -54,7 +56,25 @@ class Settings:
         """Where lasting memory is kept."""
         from ..memory.storage.opening import open_storage  # noqa: PLC0415 - most turns need none
 
-        return open_storage(self.section.get("storage"), Path(get_xdg_data_save_path(), "context"))
+        return open_storage(self.section.get("storage"), _data_folder())
+
+    @cached_property
+    def hub(self) -> str:
+        """What tells this hub's satellites from those of others that share its Redis.
+
+        Core reads it, and tells the skills, whose data folder may be another.
+        """
+        if not self.section.get("storage"):
+            return ""
+        path, new = _data_folder() / "hub", uuid4().hex[:12]
+        try:
+            if path.exists() and (kept := path.read_text("ascii", "ignore").strip()):
+                return kept
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.write_text(new)
+        except OSError as error:
+            LOG.error(f"Satellites will be strangers when core restarts: {error}")
+        return new
 
     def _is_sound(self, name: str, value: object) -> bool:
         if name not in _KINDS:
@@ -64,3 +84,7 @@ class Settings:
         else:
             return True
         return False
+
+
+def _data_folder() -> Path:
+    return Path(get_xdg_data_save_path(), "context")

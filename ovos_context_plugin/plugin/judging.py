@@ -29,6 +29,7 @@ class Judge:
     ) -> None:
         self._message, self._context = message, context
         self._settings, self._records = settings, records
+        self.hub = settings.hub
         self._outage: StorageError | None = None
 
     def why_barred(self, verdict: Verdict, lang: str) -> str | None:

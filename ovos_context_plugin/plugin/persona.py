@@ -4,16 +4,14 @@ import json
 import time
 from typing import Any
 
-from ovos_bus_client.message import dig_for_message
+from ovos_bus_client.message import Message, dig_for_message
 from ovos_plugin_manager.templates.agents import AgentContextManager, AgentMessage, MessageRole
 from ovos_utils.log import LOG
 
 from .. import PLUGIN_ID
 from ..context.keys import legacy_prefix
 from ..llm.messages import MEMORY_CHARS, Said, before_turn, check_budget, exchanges
-from ..memory.storage.base import Owner
-from ..ovos import sessions
-from ..ovos.settings import Settings
+from ..ovos import sessions, topics
 from .pipeline import ContextPipeline
 
 MAX_CONTEXT_CHARS = 2000
@@ -27,7 +25,6 @@ class ContextMemory(AgentContextManager):
     def __init__(self, config: dict[str, Any] | None = None) -> None:
         super().__init__(config)
         self._budget = check_budget(self.config.get("memory_chars", MEMORY_CHARS))
-        self._trusts_identity = Settings().trusts_identity
 
     def get_history(self, session_id: str) -> list[AgentMessage]:
         """What the user and every skill have said in this conversation."""
@@ -45,16 +42,18 @@ class ContextMemory(AgentContextManager):
 
     def _lines(self, session_id: str) -> list[Said]:
         if plugin := ContextPipeline.running():
-            return list(plugin.records.recall(session_id, self._owner(session_id))["lines"])
+            owner = plugin.records.owner_of(_request_in(session_id))
+            return list(plugin.records.recall(session_id, owner)["lines"])
         LOG.warning(f"The persona has no memory: {PLUGIN_ID} is not loaded in this process")
         return []
 
-    def _owner(self, session_id: str) -> Owner:
-        """ovos-persona names only the session, which several people can take turns at."""
-        message = dig_for_message()
-        if message and sessions.session_id(message) == session_id:
-            return sessions.owner_of(message, self._trusts_identity)
-        return Owner(session_id)
+
+def _request_in(session_id: str) -> Message:
+    """ovos-persona names only the session, which several people can take turns at."""
+    message = dig_for_message(1000)
+    if message and sessions.session_id(message) == session_id:
+        return message
+    return topics.envelope(topics.ASK, {}, session_id)
 
 
 def _shared_context(session_id: str) -> str:

@@ -13,7 +13,7 @@ from ..matching.declaration import texts
 from ..memory.storage.base import Owner
 from ..ovos import topics
 from ..ovos.adapter import Bus, Listeners
-from ..ovos.sessions import has_our_stages
+from ..ovos.sessions import has_our_stages, view_of
 from .records import Records
 
 
@@ -24,11 +24,13 @@ class Queries:
         self, bus: Bus, plugin_id: str, conversations: Conversations, records: Records
     ) -> None:
         self._bus, self._conversations = bus, conversations
-        self._hello = {"plugin": plugin_id, "enabled": has_our_stages()}
+        self._hello = {"plugin": plugin_id, "enabled": has_our_stages(), "hub": records.hub}
         self._subjects: dict[str, Callable[[dict[str, Any]], object]] = {
             "context": self._entries,
             "recall": lambda asked: records.recall(asked["session_id"], Owner(**asked["owner"])),
-            "forget": lambda asked: records.forget(asked["session_id"], Owner(**asked["owner"])),
+            "forget": lambda asked: records.forget(
+                asked["session_id"], Owner(**asked["owner"]), view_of(asked["session"])
+            ),
             "flush": lambda _asked: records.transcripts.flush(),
         }
         self.listeners: Listeners = {topics.PING: self.say_hello, topics.ASK: self._on_ask}

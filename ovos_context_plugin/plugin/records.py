@@ -11,10 +11,11 @@ from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..context.conversation import Conversation, Conversations
+from ..context.copies import View
 from ..context.history import MAX_LINE_LENGTH, History
-from ..forms.state import FORM, is_state_key, newest_first
+from ..forms.state import FORM, newest_first
 from ..memory.storage.base import Line, Owner
-from ..ovos.sessions import owner_of
+from ..ovos.owners import owner_of
 from ..ovos.settings import Settings
 from .turn import Turn
 
@@ -30,7 +31,12 @@ class Records:
 
     def __init__(self, conversations: Conversations, settings: Settings) -> None:
         self.transcripts = Transcripts(settings)
+        self.hub = settings.hub
         self._conversations, self._is_trusted = conversations, settings.trusts_identity
+
+    def owner_of(self, message: Message) -> Owner:
+        """Whose memory `message` may use."""
+        return owner_of(message, self._is_trusted, self.hub)
 
     def add_utterance(self, turn: Turn, message: Message, conversation: Conversation) -> None:
         """Another speaker, or a long silence, begins a new history."""
@@ -40,6 +46,7 @@ class Records:
         ):
             conversation.history = History(owner)
         conversation.history.is_muted = owner is None
+        conversation.note_speaker(owner)
         self._add(conversation.history, "user", turn.utterance)
 
     def add_intent(self, turn: Turn, conversation: Conversation) -> None:
@@ -71,22 +78,27 @@ class Records:
                 "form": next((name for _, name, _ in newest_first(FORM, entries)), None),
             }
 
-    def forget(self, session_id: str, owner: Owner) -> Future[None]:
-        """Drop `owner`'s history and slots everywhere. After this, the storage can be erased."""
+    def forget(self, session_id: str, owner: Owner, shown: View) -> Future[None]:
+        """Empty this conversation, whose handler was `shown` a copy, and any other of `owner`'s.
+
+        After this, the storage can be erased.
+        """
+        now = time.time()
         with self._conversations.editing(session_id) as current:
+            current.forget(now, shown)
             for conversation in self._conversations:
-                if conversation.history.owner == owner:
+                if conversation is not current and owner in conversation.speakers:
                     conversation.keep_time()
-                    for key in [*filter(is_state_key, conversation.store.entries)]:
-                        conversation.write(key, None, time.time())
-                    conversation.history = History(owner, time.time())
+                    conversation.forget(now, {})
+                if conversation.history.owner == owner:
+                    conversation.history = History(owner, now)
                     is_in_turn = conversation is current or conversation.written is not None
                     conversation.history.is_muted = is_in_turn
         return self.transcripts.flush()
 
     def _owner(self, message: Message) -> Owner | None:
         try:
-            return owner_of(message, self._is_trusted)
+            return self.owner_of(message)
         except ValueError as error:
             LOG.warning(f"Nothing is recorded for this speaker: {error}")
             return None

@@ -12,7 +12,8 @@ from ..context.gates import LiveContext
 from ..memory.references import Lookup, Scope
 from ..memory.storage.base import Owner, to_json
 from ..memory.storage.queueing import check_writable, updating
-from ..ovos.sessions import local_now, owner_of
+from ..ovos.owners import owner_of
+from ..ovos.sessions import local_now
 from ..ovos.settings import Settings
 from .records import LOG_NAME
 
@@ -29,6 +30,10 @@ _SESSION_LOCK = Lock()
 
 class Source(Protocol):
     """What the plugin knows. A skill gets it over the bus."""
+
+    @property
+    def hub(self) -> str:
+        """What tells this hub's satellites from another's."""
 
     def context(self, name: str) -> LiveContext:
         """At least the entries that could answer to `name`."""
@@ -52,7 +57,7 @@ class Stores:
     @unlocked_property
     def owner(self) -> Owner:
         """Whose memory the request may use."""
-        return owner_of(self.message, self.settings.trusts_identity)
+        return owner_of(self.message, self.settings.trusts_identity, self._source.hub)
 
     @property
     def session(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from ..matching.catalog import Catalog
 from ..matching.intent import plain_name
 from ..ovos import topics
 from ..ovos.adapter import Bus, Listeners
+from ..ovos.owners import satellite_of
 from ..ovos.sessions import DEFAULT_SESSION, carrier, session_id, view_of
 from ..ovos.stack import STACK
 from . import tracing
@@ -97,6 +98,7 @@ class Turns:
             turn = turn or self._turn_of(step, message, name)
             match step:
                 case Step.HEARD:
+                    _change_hands(message, conversation, now)
                     self._open_turn(turn, conversation)
                     self._recovery.disregard_if_behind(message, conversation)
                     self._count(turn, message, conversation, now)
@@ -286,6 +288,14 @@ class Turns:
         if view := view_of(message.data["session_data"]):
             with self._conversations.editing(DEFAULT_SESSION) as conversation:
                 conversation.note_sent(view, is_carried=False)
+
+
+def _change_hands(utterance: Message, conversation: Conversation, now: float) -> None:
+    """A client that takes another's session id finds nothing of that one's there."""
+    client = satellite_of(utterance)
+    if conversation.client not in (None, client):
+        conversation.forget(now, {})
+    conversation.client = client
 
 
 def _handler(message: Message) -> str:

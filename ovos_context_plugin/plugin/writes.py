@@ -66,8 +66,9 @@ class Writes:
             self.stop(conversation, message.msg_type[: -len(".stop")])
 
     def _on_clear(self, message: Message) -> None:
-        with self._conversations.editing(session_id(message)) as conversation:
-            conversation.clear("", time.time())
+        if topics.OURS not in message.context:
+            with self._conversations.editing(session_id(message)) as conversation:
+                conversation.clear("", time.time())
 
     def _on_write(self, message: Message) -> None:
         if self.plugin_id not in (message.data.get("met") or [self.plugin_id]):

@@ -35,6 +35,8 @@ class Link:
         self.on_hello: list[Callable[[bool], None]] = []
         """Called when the plugin may have missed something, with whether its core is a new one."""
         self.is_watched = Lease()
+        self.hub = ""
+        """As the plugin's greeting gives it."""
         self._bus = bus
         self._id = uuid4().hex
         self._numbers = count()
@@ -76,6 +78,11 @@ class Link:
         wires = self.ask("context", session_id=session_id, skill_id=skill_id, names=list(names))
         return None if wires is None else {k: Entry.from_wire(v) for k, v in wires.items()}
 
+    def forget_unheard(self, session_id: str) -> None:
+        """Drop what was written there while no plugin was on the bus."""
+        with self._stand_in.editing(session_id) as conversation:
+            conversation.clear("", time.time())
+
     def has_plugin(self) -> bool:
         """Just after the first ping, this waits for the answer."""
         return self._has_plugin.wait(max(0, self._hello_deadline - time.monotonic()))
@@ -106,6 +113,7 @@ class Link:
 
     def _on_hello(self, message: Message) -> None:
         plugin_id = str(message.data["plugin"])[:32]
+        self.hub = str(message.data.get("hub", ""))
         if message.data.get("enabled"):
             self._needs_advice = False
         # A plugin that answers our first ping was there to hear all that we sent after it.

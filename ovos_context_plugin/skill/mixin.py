@@ -156,7 +156,7 @@ class ContextMixin(_Base):
             return room.stores.update(*target(name), change)
 
     def forget_user(self, *, message: Message | None = None) -> None:
-        """Erase this person's values, transcripts and history, for every skill."""
+        """Erase this person's values, transcripts, history and context, for every skill."""
         with blaming(self.skill_id):
             room = self._context_runtime.room(message)
             room.forget(room.stores.owner)

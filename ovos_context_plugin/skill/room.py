@@ -14,7 +14,7 @@ from ..context.writes import Change
 from ..memory.references import Scope
 from ..memory.storage.base import Owner
 from ..ovos.adapter import Skill
-from ..ovos.sessions import session_id
+from ..ovos.sessions import carrier, session_id
 from ..ovos.settings import Settings
 from ..ovos.stack import STACK
 from ..plugin.stores import Stores
@@ -55,6 +55,11 @@ class Room:
         return session_id(self.message)
 
     @property
+    def hub(self) -> str:
+        """What tells this hub's satellites from another's."""
+        return self.link.hub if self.link.has_plugin() else ""
+
+    @property
     def lang(self) -> str:
         """The language that is spoken there."""
         return run_for(self.message, lambda: self.skill.lang)
@@ -93,15 +98,18 @@ class Room:
         return self._ask("recall", owner) or {"lines": [], "intents": [], **unknown}
 
     def forget(self, owner: Owner) -> None:
-        """Erase `owner`'s history, and then all that is stored for them."""
-        self._ask("forget", owner)
+        """Erase `owner`'s context and history, and then all that is stored for them."""
+        self._ask("forget", owner, session=carrier(self.message))
+        self.link.forget_unheard(self.session_id)
+        STACK.mirror_forgetting(self.skill, self.message)
         self.settings.storage.erase(owner)
 
     def flush(self) -> None:
         """Wait until the transcripts are up to date."""
         self._ask("flush", None)
 
-    def _ask(self, about: str, owner: Owner | None) -> Any:
+    def _ask(self, about: str, owner: Owner | None, **details: Any) -> Any:
         if not self.link.has_plugin():
             return None
-        return self.link.ask(about, session_id=self.session_id, owner=owner and asdict(owner))
+        details |= {"session_id": self.session_id, "owner": owner and asdict(owner)}
+        return self.link.ask(about, **details)

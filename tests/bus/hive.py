@@ -31,7 +31,9 @@ class Hub(Rig):
     def open(self, skills, satellite_names):
         self.hive_port = reserved_port()
         self._configure()
-        self.passwords = {name: self._admit(name) for name in satellite_names}
+        self.passwords = {}
+        for name in satellite_names:
+            self.admit(name)
         self.start_core()
         self.start_skills(*skills)
         self.start_hivemind()
@@ -54,12 +56,14 @@ class Hub(Rig):
         path.parent.mkdir()
         path.write_text(json.dumps(config))
 
-    def _admit(self, name):
-        password = secrets.token_hex(16)
-        command = [HIVEMIND, "add-client", "--name", name, "--access-key", name]
-        command += ["--password", password, *(["--allow", UTTERANCE] if HAS_SPEC else [])]
-        forking.run(command, env=self.environment, cwd=self.folder).check_returncode()
-        return password
+    def admit(self, key, name=None):
+        self.passwords[key] = secrets.token_hex(16)
+        options = ["--name", name or key, "--access-key", key, "--password", self.passwords[key]]
+        self.manage("add-client", *options, *(["--allow", UTTERANCE] if HAS_SPEC else []))
+
+    def manage(self, *command):
+        done = forking.run([HIVEMIND, *command], env=self.environment, cwd=self.folder)
+        done.check_returncode()
 
     def _is_listening(self):
         with socket.socket() as probe:
@@ -69,7 +73,7 @@ class Hub(Rig):
 class Satellite:
     """Leaves its session to HiveMind's client, which makes up an id unless it is given one."""
 
-    def __init__(self, hub, name, session_id=None):
+    def __init__(self, hub, name, session_id=None, **options):
         self.speech = SimpleQueue()
         """Each line spoken here, and None at the end of each turn."""
         self.client = HiveMessageBusClient(
@@ -79,6 +83,7 @@ class Satellite:
             port=hub.hive_port,
             identity=NodeIdentity(JsonStorage(str(hub.folder / name / "identity.json"))),
             internal_bus=session_id and FakeBus(session=Session(session_id)),
+            **options,
         )
         self.client.on(HiveMessageType.BUS, self._hear)
         self._connect()

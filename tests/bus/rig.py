@@ -135,15 +135,15 @@ class Client:
         except Empty:
             raise AssertionError(f"no {topic}\n{explain()}") from None
 
-    def utter(self, utterance, room):
+    def utter(self, utterance, room, **context):
         session = self.sessions.get(room) or self.blank | {"session_id": room}
         data = {"utterances": [utterance], "lang": "en-US"}
-        self.send("recognizer_loop:utterance", data, {"session": session})
+        self.send("recognizer_loop:utterance", data, {"session": session, **context})
 
-    def say(self, utterance, room="default"):
+    def say(self, utterance, room="default", **context):
         """Return what was spoken, the moment that the turn is handled."""
         queue, speech = self.rooms[room], []
-        self.utter(utterance, room)
+        self.utter(utterance, room, **context)
         while (line := queue.get(timeout=PATIENCE)) is not None:
             speech.append(line)
         return " ".join(speech)

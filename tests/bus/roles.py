@@ -1,4 +1,4 @@
-"""A rig's processes: ``core``, or ``skills [--patient] FOLDER_OR_MODULE:CLASS...``."""
+"""A rig's roles: ``core``, ``scheduler``, or ``skills [--patient] FOLDER_OR_MODULE:CLASS...``."""
 
 import sys
 from importlib import import_module
@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Event
 
 from ovos_bus_client import Message, MessageBusClient
+from ovos_bus_client.util.scheduler import EventScheduler
 from ovos_core.intent_services.service import IntentService
 
 from ovos_context_plugin.skill import link
@@ -39,6 +40,7 @@ if __name__ == "__main__":
     bus = MessageBusClient()
     bus.run_in_thread()
     bus.connected_event.wait()
-    running = {"core": core, "skills": skills}[sys.argv[1]](bus, *sys.argv[2:])
+    roles = {"core": core, "scheduler": EventScheduler, "skills": skills}
+    running = roles[sys.argv[1]](bus, *sys.argv[2:])
     bus.emit(Message("test.ready"))
     Event().wait()

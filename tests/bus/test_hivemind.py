@@ -5,10 +5,10 @@ import pytest
 pytest.importorskip("hivemind_core")
 
 from ovos_context_plugin import PLUGIN_ID
-from tests.bus.hive import Hub, Satellite
+from tests.bus.hive import Hub
 from tests.bus.rig import PATIENCE, until
 from tests.memory.storage.redis_server import RedisServer
-from tests.support import EXAMPLES, HAS_SPEC, alpha_only, testing_only
+from tests.support import EXAMPLES, HAS_SPEC
 
 MILK, HONEY = "Coming up. Do you take milk?", "And a spoon of honey?"
 STRANGER = 'We haven\'t met. Say "remember me".'
@@ -33,19 +33,6 @@ def other_hub(tmp_path, config):
     with Hub(tmp_path, config=config) as hub:
         hub.open([EXAMPLES / "remember"], ["office"])
         yield hub
-
-
-@pytest.fixture
-def connect():
-    satellites = []
-
-    def connect(*arguments):
-        satellites.append(Satellite(*arguments))
-        return satellites[-1]
-
-    yield connect
-    for satellite in satellites:
-        satellite.client.close()
 
 
 def test_two_satellites_hold_separate_dialogs(hub, connect):
@@ -89,32 +76,25 @@ def test_dialogs_carry_on_when_satellites_reconnect_to_a_restarted_hivemind(hub,
 
 
 @pytest.mark.parametrize(
-    ("session_id", "answer", "greeting"),
+    ("session_id", "answer"),
     # On alpha the open dialog was the satellite's to keep.
-    [("pantry", "" if HAS_SPEC else HONEY, "Welcome back, Bo."), (None, "", STRANGER)],
+    [("pantry", "" if HAS_SPEC else HONEY), (None, "")],
     ids=["its own id", "a made-up id"],
 )
-def test_a_restarted_satellite_is_known_by_its_session_id(
-    hub, connect, session_id, answer, greeting
-):
+def test_a_restarted_satellite_is_remembered(hub, connect, session_id, answer):
     before = connect(hub, "kitchen", session_id)
     assert before.say("call me Bo") == "Nice to meet you, Bo."
     assert before.say("tea") == MILK
     before.client.close()
     after = connect(hub, "kitchen", session_id)
     assert after.say("yes") == answer
-    assert after.say("who am I") == greeting
+    assert after.say("who am I") == "Welcome back, Bo."
 
 
-@pytest.mark.parametrize(
-    "answer",
-    [pytest.param(HONEY, marks=testing_only), pytest.param("", marks=alpha_only)],
-    ids=["share a conversation", "stay apart"],
-)
-def test_satellites_given_the_same_session_id(hub, connect, answer):
+def test_satellites_given_the_same_session_id_stay_apart(hub, connect):
     kitchen, hall = connect(hub, "kitchen", "twin"), connect(hub, "hall", "twin")
     assert kitchen.say("tea") == MILK
-    assert hall.say("yes") == answer
+    assert hall.say("yes") == ""
 
 
 def test_a_satellite_named_default_stays_out_of_the_hubs_own_dialog(hub, connect):
@@ -132,10 +112,17 @@ def test_a_satellite_named_default_stays_out_of_the_hubs_own_dialog(hub, connect
 
 def test_two_hubs_share_a_users_memory(hub, other_hub, connect):
     kitchen, office = connect(hub, "kitchen"), connect(other_hub, "office")
+    assert kitchen.say("call me Di") == "Nice to meet you, Di."
     assert kitchen.say("my name is Ana", user_id="ana") == "Nice to meet you, Ana."
     assert office.say("who am I", user_id="ana") == "Welcome back, Ana."
     assert office.say("who am I", user_id="cy") == STRANGER
-    assert office.say("who am I") == STRANGER
+    assert office.say("who am I") == STRANGER  # though each is its hub's first client
     office.say("forget me", user_id="ana")
     assert office.say("yes", user_id="ana") == "Done. We have never met."
     assert kitchen.say("who am I", user_id="ana") == STRANGER
+    assert office.say("call me Ed") == "Nice to meet you, Ed."
+    other_hub.kill("core")
+    other_hub.kill("skills")
+    other_hub.start_core()
+    other_hub.start_skills(EXAMPLES / "remember")
+    assert office.say("who am I") == "Welcome back, Ed."

@@ -265,7 +265,7 @@ def test_broken_storage_gives_a_clear_error_and_leaves_other_intents_working(
     assert ovos.say("who am I").said == ""
     assert any("stays closed" in line for line in warnings)
     assert [ovos.say(each).dialogs for each in ("tea", "no")] == [["ask_milk"], ["ask_honey"]]
-    assert on_disk() == b"not a database" * 99
+    assert (FOLDER / "memory.db").read_bytes() == b"not a database" * 99
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,16 @@
 import json
+import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 
 import pytest
 
-from ovos_context_plugin.memory.storage.base import Line, Owner
+from ovos_context_plugin.memory.storage.base import LOCAL, Line, Owner
 from ovos_context_plugin.memory.storage.opening import open_storage
 from ovos_context_plugin.tools.harness.scratch import scratch_environment
 from tests.memory.storage.redis_server import RedisServer
+from tests.support import ROOT
 
 DEVICE, ANA = Owner("default"), Owner("ana", "user")
 FLAT_HALL, FLAT_ANA = Owner("hall", "session", "flat"), Owner("ana", "user", "flat")
@@ -52,6 +54,31 @@ def test_list_counts_without_showing_what_was_said(memory, storage):
         "session 'hall' of tenant 'flat': 1 value, 0 lines",
         "user 'ana' of tenant 'flat': 1 value, 0 lines",
     ]
+
+
+def test_satellites_are_listed_exported_and_erased(memory, folder):
+    storage = open_storage(None, folder)
+    for name, client in ("", "2"), ("bo", "2"), ("bo", "3"), ("bo", LOCAL):
+        storage.set(Owner(name, client=client), "name", "Bo")
+    assert [line.partition(":")[0] for line in memory("list").stdout.splitlines()] == [
+        "satellite '2'",
+        "session 'bo' of satellite '2'",
+        "session 'bo' of satellite '3'",
+        "session 'bo'",
+    ]
+    exported = json.loads(memory("export", "--session", "bo").stdout)
+    assert [each.get("satellite") for each in exported] == ["2", "3", None]
+    assert memory("erase", "--yes", "--satellite", "2").stdout == "Erased 2 owners.\n"
+    assert [owner.client for owner in storage.owners()] == ["3", LOCAL]
+
+
+def test_format_1_is_listed_exported_and_erased(memory, folder):
+    folder.mkdir(parents=True)
+    with closing(sqlite3.connect(folder / "memory.db")) as db:
+        db.executescript((ROOT / "tests/memory/storage/format_1.sql").read_text(encoding="utf-8"))
+    assert memory("list").stdout.startswith("session 'default': 2 values")
+    assert json.loads(memory("export").stdout)[0]["values"]["name"] == "Ana"
+    assert memory("erase", "--all", "--yes").stdout == "Erased 2 owners.\n"
 
 
 def test_export_is_json(memory, storage):

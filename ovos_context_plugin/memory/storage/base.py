@@ -5,8 +5,9 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import Enum
+from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
@@ -20,7 +21,11 @@ MAX_VALUES = 1024
 MAX_LINES = 1000
 MAX_LINE_LENGTH = 10_000
 
+LOCAL = "local"
+"""The `client` of a named session that is on the hub's own bus."""
+
 FORMAT = 1
+_REMEMBERED_HEIRS = 1024
 _KINDS = ("session", "user")
 _ROLES = ("user", "assistant")
 
@@ -48,6 +53,10 @@ class Owner:
     name: str
     kind: str = "session"
     tenant: str = ""
+    client: str = ""
+    """Whose session it is: a satellite's, or LOCAL. A satellite's own memory has no `name`."""
+    inherits: str = field(default="", compare=False)
+    """A session whose memory passes to this owner, if it is stored without a client."""
 
 
 @dataclass(frozen=True)
@@ -69,14 +78,15 @@ class Storage(ABC):
 
     def __init__(self, place: str) -> None:
         self._place = place
+        self._inherit_once = lru_cache(_REMEMBERED_HEIRS)(self._inherit)
 
     def get(self, owner: Owner, name: str) -> Any:
         """The value, or None if it is unset."""
-        return self._value(self._get(_owner_key(owner), _checked_name(name)))
+        return self._value(self._get(self._key(owner), _checked_name(name)))
 
     def set(self, owner: Owner, name: str, value: Any) -> None:
         """Store a JSON value. None removes it."""
-        key, name = _owner_key(owner), _checked_name(name)
+        key, name = self._key(owner), _checked_name(name)
         check_writable((self._place, key), name)
         text = _text(value)
         if not _is_done(self._put(key, name, text), name):
@@ -87,7 +97,7 @@ class Storage(ABC):
 
         No lock is held while `function` runs. If the value changes meanwhile, it runs again.
         """
-        key, name = _owner_key(owner), _checked_name(name)
+        key, name = self._key(owner), _checked_name(name)
 
         def change(old: str | None) -> str | None:
             with updating((self._place, key), name):
@@ -97,24 +107,24 @@ class Storage(ABC):
 
     def values(self, owner: Owner) -> dict[str, Any]:
         """All that is set for `owner`, in order of name."""
-        texts = self._values(_owner_key(owner))
+        texts = self._values(self._key(owner))
         return {name: self._parse(json.loads, texts[name]) for name in sorted(texts)}
 
     def append(self, owner: Owner, log: str, lines: Sequence[Line]) -> None:
         """Add all of `lines` or none. A full log drops its oldest."""
-        key, log = _owner_key(owner), _checked_name(log)
+        key, log = self._key(owner), _checked_name(log)
         if texts := [_line_text(line) for line in lines]:
             self._append(key, log, texts[-MAX_LINES:])
 
     def lines(self, owner: Owner, log: str) -> list[Line]:
         """The lines that have not expired, oldest first."""
-        texts, now = self._lines(_owner_key(owner), _checked_name(log)), time.time()
+        texts, now = self._lines(self._key(owner), _checked_name(log)), time.time()
         lines = (self._parse(_read_line, text) for text in texts)
         return [line for line in lines if not line.has_expired(now)]
 
     def logs(self, owner: Owner) -> list[str]:
         """The names of the logs that have a line to show."""
-        return sorted(log for log in self._logs(_owner_key(owner)) if self.lines(owner, log))
+        return sorted(log for log in self._logs(self._key(owner)) if self.lines(owner, log))
 
     def purge(self) -> None:
         """Delete every owner's expired lines."""
@@ -128,7 +138,7 @@ class Storage(ABC):
 
     def erase(self, owner: Owner) -> None:
         """Delete all that is kept for `owner`."""
-        self._erase(_owner_key(owner))
+        self._erase(self._key(owner))
 
     def owners(self) -> list[Owner]:
         """Everyone for whom anything is kept, if only lines that await a purge."""
@@ -137,6 +147,16 @@ class Storage(ABC):
     @abstractmethod
     def close(self) -> None:
         """Let go of any connection. A later call opens a new one."""
+
+    def _key(self, owner: Owner) -> str:
+        key = _owner_key(owner)
+        if owner.inherits:
+            self._inherit_once(_owner_key(Owner(owner.inherits, tenant=owner.tenant)), key)
+        return key
+
+    def _inherit(self, old: str, new: str) -> None:
+        if self._values(old) or self._logs(old):
+            self._move(old, new)
 
     def _rewrite(
         self, key: str, name: str, change: Callable[[str | None], str | None]
@@ -198,6 +218,10 @@ class Storage(ABC):
     def _logs(self, owner: str) -> list[str]: ...
 
     @abstractmethod
+    def _move(self, owner: str, heir: str) -> None:
+        """Give `heir` all that `owner` has. Its own values win, and its own lines come last."""
+
+    @abstractmethod
     def _erase(self, owner: str) -> None: ...
 
     @abstractmethod
@@ -252,18 +276,20 @@ def _check_shape(value: object, depth_left: int) -> None:
 
 
 def _owner_key(owner: Owner) -> str:
-    """``tenant:kind:name``, percent-encoded so that no two owners share a key."""
+    """``tenant:kind[@client]:name``, percent-encoded so that no two owners share a key."""
     if owner.kind not in _KINDS:
         raise ValueError(f"an owner's kind must be one of {_KINDS}, not {owner.kind!r:.40}")
     _check_text("an owner's name", owner.name, _MAX_NAME_LENGTH)
     _check_text("a tenant", owner.tenant, _MAX_NAME_LENGTH)
-    parts = owner.tenant, owner.kind, owner.name
-    return ":".join(quote(part, safe="", errors="surrogatepass") for part in parts)
+    parts = owner.tenant, owner.client, owner.name
+    tenant, client, name = (quote(part, safe="", errors="surrogatepass") for part in parts)
+    return f"{tenant}:{owner.kind}{client and '@'}{client}:{name}"
 
 
 def _read_owner(key: str) -> Owner:
     tenant, kind, name = (unquote(part, errors="surrogatepass") for part in key.split(":"))
-    return Owner(name, kind, tenant)
+    kind, _, client = kind.partition("@")
+    return Owner(name, kind, tenant, client)
 
 
 def _line_text(line: Line) -> str:

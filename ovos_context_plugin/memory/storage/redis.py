@@ -75,6 +75,20 @@ end
 redis.call('DEL', values, logs)
 leave_if_empty()
 """
+# A full server lets a script go on if its first write frees memory.
+_MOVE = f"""
+if redis.call('SREM', owners, owner) == 0 then return end
+local heir, held = name, redis.call('HGETALL', values)
+redis.call('SADD', owners, heir)
+for i = 1, #held, 2 do redis.call('HSETNX', key('values', heir), held[i], held[i + 1]) end
+for _, each in ipairs(redis.call('SMEMBERS', logs)) do
+    local from, to = key('log', owner, each), key('log', heir, each)
+    redis.call('SADD', key('logs', heir), each)
+    while redis.call('RPOPLPUSH', from, to) do end
+    redis.call('LTRIM', to, -{MAX_LINES}, -1)
+end
+redis.call('DEL', values, logs)
+"""
 
 
 class RedisStorage(Storage):
@@ -131,6 +145,9 @@ class RedisStorage(Storage):
 
     def _logs(self, owner: str) -> list[str]:
         return list(self._run("return redis.call('SMEMBERS', logs)", owner))
+
+    def _move(self, owner: str, heir: str) -> None:
+        self._run(_MOVE, owner, heir)
 
     def _erase(self, owner: str) -> None:
         self._run(_ERASE, owner)

@@ -146,6 +146,14 @@ class SqliteStorage(Storage):
         select = "SELECT DISTINCT log FROM lines WHERE owner = ?"
         return [log for (log,) in self._query(select, owner)]
 
+    def _move(self, owner: str, heir: str) -> None:
+        def move(db: sqlite3.Connection) -> None:
+            db.execute("UPDATE OR IGNORE attributes SET owner = ? WHERE owner = ?", (heir, owner))
+            db.execute("DELETE FROM attributes WHERE owner = ?", (owner,))
+            db.execute("UPDATE lines SET owner = ? WHERE owner = ?", (heir, owner))
+
+        self._transact(move)
+
     def _erase(self, owner: str) -> None:
         def erase(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM attributes WHERE owner = ?", (owner,))

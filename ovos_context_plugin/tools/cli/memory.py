@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from ...memory.storage.base import Owner, Storage, StorageError
+from ...memory.storage.base import LOCAL, Owner, Storage, StorageError
 from .terminal import plain, show, without_traceback
 
 
@@ -21,9 +21,10 @@ def memory() -> None:
 
 def _owner_options(command: Callable[..., None]) -> Callable[..., None]:
     session = click.option("--session", metavar="ID", help="This session; the device is 'default'.")
+    satellite = click.option("--satellite", metavar="ID", help="This satellite, as listed.")
     user = click.option("--user", metavar="ID", help="This user.")
     tenant = click.option("--tenant", metavar="ID", help="Within this tenant; alone, all of it.")
-    return session(user(tenant(command)))
+    return session(satellite(user(tenant(command))))
 
 
 @memory.command("list")
@@ -57,7 +58,9 @@ def erase(everyone: bool, yes: bool, **choice: str | None) -> None:
     """Delete values and logs for good."""
     has_choice = any(value is not None for value in choice.values())
     if everyone == has_choice:
-        raise click.UsageError("Choose with --session, --user or --tenant, or else give --all.")
+        raise click.UsageError(
+            "Choose with --session, --satellite, --user or --tenant, or else give --all."
+        )
     with _storage() as storage:
         owners = _chosen(storage, **choice)
         if not (owners or everyone):
@@ -93,23 +96,38 @@ def _configured_storage() -> Storage:
 
 
 def _chosen(
-    storage: Storage, session: str | None, user: str | None, tenant: str | None
+    storage: Storage,
+    session: str | None,
+    satellite: str | None,
+    user: str | None,
+    tenant: str | None,
 ) -> list[Owner]:
+    owners = [owner for owner in storage.owners() if satellite in (None, _satellite(owner))]
     if session is None and user is None:
-        return [owner for owner in storage.owners() if tenant in (None, owner.tenant)]
+        return [owner for owner in owners if tenant in (None, owner.tenant)]
     names = {"session": session, "user": user}
-    in_tenant = (owner for owner in storage.owners() if owner.tenant == (tenant or ""))
+    in_tenant = (owner for owner in owners if owner.tenant == (tenant or ""))
     return [owner for owner in in_tenant if owner.name == names.get(owner.kind)]
 
 
+def _satellite(owner: Owner) -> str | None:
+    return None if owner.client in ("", LOCAL) else owner.client
+
+
 def _record(storage: Storage, owner: Owner) -> dict[str, Any]:
+    who = {"name": owner.name, "kind": owner.kind, "tenant": owner.tenant}
+    if satellite := _satellite(owner):
+        who["satellite"] = satellite
     logs = {log: list(map(asdict, storage.lines(owner, log))) for log in storage.logs(owner)}
-    return asdict(owner) | {"values": storage.values(owner), "logs": logs}
+    return {**who, "values": storage.values(owner), "logs": logs}
 
 
 def _label(owner: Owner) -> str:
-    tenant = f" of tenant {owner.tenant!r}" if owner.tenant else ""
-    return plain(f"{owner.kind} {owner.name!r}{tenant}")
+    satellite = _satellite(owner)
+    parts = [f"{owner.kind} {owner.name!r}"] if owner.name or not satellite else []
+    parts += [f"satellite {satellite!r}"] if satellite else []
+    parts += [f"tenant {owner.tenant!r}"] if owner.tenant else []
+    return plain(" of ".join(parts))
 
 
 def _count(number: int, noun: str) -> str:

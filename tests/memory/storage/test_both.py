@@ -82,6 +82,7 @@ def test_owners_never_collide(storage):
     names = [*ODD_TEXTS, "", "😀", "\ud83d\ude00", "\ud800", "b:session:c"]
     owners = [Owner(name, kind) for name in names for kind in ("session", "user")]
     owners += [Owner("b:session:c", tenant="a"), Owner("c", tenant="a:session:b")]
+    owners += [Owner(name, client=client) for name in ("", "a") for client in ("1", "a/1", "@:")]
     for number, owner in enumerate(owners):
         storage.set(owner, "number", number)
     assert [storage.get(owner, "number") for owner in owners] == list(range(len(owners)))
@@ -150,6 +151,25 @@ def test_erasing_takes_one_owner_whole(storage):
     storage.erase(ANA)
     assert (storage.values(ANA), texts(storage), storage.owners()) == ({}, [], [BEN])
     assert (storage.values(BEN), texts(storage, BEN)) == ({"name": "ben"}, ["hi"])
+
+
+def test_one_client_inherits_a_session_that_was_stored_without_one(storage):
+    own, heir = Owner("", client="2"), Owner("", client="2", inherits="ana")
+    for owner, values in (ANA, {"name": "Ana", "age": 30}), (own, {"age": 31}):
+        storage.append(owner, "transcript", [said(values["age"]), said("and")])
+        for name, value in values.items():
+            storage.set(owner, name, value)
+    assert storage.values(Owner("ana", tenant="flat", client="2", inherits="ana")) == {}
+    assert storage.values(heir) == {"name": "Ana", "age": 31}
+    assert (texts(storage, heir), storage.owners()) == (["30", "and", "31", "and"], [own])
+    assert storage.values(Owner("ana", client="3", inherits="ana")) == {}
+
+
+def test_erasing_an_heir_takes_what_it_has_yet_to_inherit(storage):
+    storage.set(ANA, "name", "Ana")
+    storage.append(ANA, "transcript", [said("hi")])
+    storage.erase(Owner("ana", client="2", inherits="ana"))
+    assert storage.owners() == []
 
 
 def test_a_closed_store_opens_again(storage):

@@ -64,8 +64,15 @@ def test_a_full_server_refuses_writes_but_still_erases(storage, admin):
     with pytest.raises(StorageError, match="maxmemory"):
         storage.append(ANA, "transcript", [HI])
     assert (storage.values(ANA), storage.logs(ANA)) == ({"name": "Ana"}, [])
-    storage.erase(ANA)
+    storage.erase(Owner("ana", client="2", inherits="ana"))
     assert storage.owners() == []
+
+
+def test_the_ticket_of_a_process_that_died_lapses(storage, admin):
+    admin.zadd("ovos-context:queue::session:ana", {"dead": admin.time()[0] - 5})
+    storage.set(ANA, "name", "Ana")
+    assert storage.get(ANA, "name") == "Ana"
+    assert not admin.exists("ovos-context:queue::session:ana")
 
 
 def test_a_newer_format_is_refused_untouched(storage, admin):
