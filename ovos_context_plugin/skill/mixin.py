@@ -14,6 +14,7 @@ from ..context.gates import GateSpec
 from ..context.keys import Visibility, stored_key
 from ..context.writes import Change
 from ..memory.references import reference, target
+from ..memory.storage.base import to_json
 from ..ovos import topics
 from ..ovos.adapter import Bus, StockMethods
 from ..reading.slots import as_json
@@ -147,13 +148,16 @@ class ContextMixin(_Base):
         """
 
         def change(value: Any) -> Any:
-            return run_for(room.message, function, deepcopy(default) if value is None else value)
+            new = run_for(room.message, function, deepcopy(default) if value is None else value)
+            with blaming(self.skill_id):
+                to_json(new)
+            return new
 
         with blaming(self.skill_id):
             if not callable(function):
                 raise TypeError(f"an update needs a function, not {type(function).__name__}")
-            room = self._context_runtime.room(message)
-            return room.stores.update(*target(name), change)
+            (store, attribute), room = target(name), self._context_runtime.room(message)
+        return room.stores.update(store, attribute, change)  # the function's errors pass unchanged
 
     def forget_user(self, *, message: Message | None = None) -> None:
         """Erase this person's values, transcripts, history and context, for every skill."""

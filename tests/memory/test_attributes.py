@@ -86,6 +86,7 @@ def test_a_failed_update_changes_neither_the_value_nor_the_default(ovos, skill, 
     assert skill.update_attribute(name, add_cat, default, message=message) == ["cat"]
     for function, error, cause in [
         (lambda pets: add_cat(pets)[9], IndexError, "out of range"),
+        (lambda _: b"\xff".decode(), UnicodeDecodeError, "invalid start byte"),
         (lambda pets: {*add_cat(pets)}, TypeError, "test.skill.*JSON"),
         (lambda _: skill.set_attribute(name, []), ValueError, "must return its value"),
         (lambda _: skill.update_attribute(name, add_cat), ValueError, "must return its value"),
