@@ -4,11 +4,15 @@ import json
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict, dataclass, field
+from enum import Enum
+from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from ...context.entry import check_number
+from .queueing import check_writable, is_in_update, updating
 
 _MAX_VALUE_BYTES = 256 * 1024
 _MAX_VALUE_DEPTH = 32
@@ -17,7 +21,11 @@ MAX_VALUES = 1024
 MAX_LINES = 1000
 MAX_LINE_LENGTH = 10_000
 
+LOCAL = "local"
+"""The `client` of a named session that is on the hub's own bus."""
+
 FORMAT = 1
+_REMEMBERED_HEIRS = 1024
 _KINDS = ("session", "user")
 _ROLES = ("user", "assistant")
 
@@ -28,6 +36,16 @@ class StorageError(RuntimeError):
     """The store cannot be used. The message names the place and the cause."""
 
 
+class Outcome(Enum):
+    """How a back end's write of a value went."""
+
+    DONE = "done"
+    FULL = "full"
+    """It would have made more than MAX_VALUES."""
+    CONTESTED = "contested"
+    """Another writer has changed the value, or is ahead in the queue."""
+
+
 @dataclass(frozen=True, slots=True)
 class Owner:
     """Whose memory it is."""
@@ -35,6 +53,10 @@ class Owner:
     name: str
     kind: str = "session"
     tenant: str = ""
+    client: str = ""
+    """Whose session it is: a satellite's, or LOCAL. A satellite's own memory has no `name`."""
+    inherits: str = field(default="", compare=False)
+    """A session whose memory passes to this owner, if it is stored without a client."""
 
 
 @dataclass(frozen=True)
@@ -56,40 +78,53 @@ class Storage(ABC):
 
     def __init__(self, place: str) -> None:
         self._place = place
+        self._inherit_once = lru_cache(_REMEMBERED_HEIRS)(self._inherit)
 
     def get(self, owner: Owner, name: str) -> Any:
         """The value, or None if it is unset."""
-        text = self._get(_owner_key(owner), _checked_name(name))
-        return None if text is None else self._parse(json.loads, text)
+        return self._value(self._get(self._key(owner), _checked_name(name)))
 
     def set(self, owner: Owner, name: str, value: Any) -> None:
         """Store a JSON value. None removes it."""
-        key, name = _owner_key(owner), _checked_name(name)
-        if value is None:
-            self._remove(key, name)
-        elif not self._put(key, name, to_json(value)):
-            raise ValueError(f"{name!r} would be over the limit of {MAX_VALUES:,} values an owner")
+        key, name = self._key(owner), _checked_name(name)
+        check_writable((self._place, key), name)
+        text = _text(value)
+        if not _is_done(self._put(key, name, text), name):
+            self._rewrite(key, name, lambda _old: text)
+
+    def update(self, owner: Owner, name: str, function: Callable[[Any], Any]) -> Any:
+        """Replace a value with `function` of it, atomically, and return the new one.
+
+        No lock is held while `function` runs. If the value changes meanwhile, it runs again.
+        """
+        key, name = self._key(owner), _checked_name(name)
+
+        def change(old: str | None) -> str | None:
+            with updating((self._place, key), name):
+                return _text(function(self._value(old)))
+
+        return self._value(self._rewrite(key, name, change))
 
     def values(self, owner: Owner) -> dict[str, Any]:
         """All that is set for `owner`, in order of name."""
-        texts = self._values(_owner_key(owner))
+        texts = self._values(self._key(owner))
         return {name: self._parse(json.loads, texts[name]) for name in sorted(texts)}
 
     def append(self, owner: Owner, log: str, lines: Sequence[Line]) -> None:
         """Add all of `lines` or none. A full log drops its oldest."""
-        key, log = _owner_key(owner), _checked_name(log)
+        key, log = self._key(owner), _checked_name(log)
         if texts := [_line_text(line) for line in lines]:
             self._append(key, log, texts[-MAX_LINES:])
 
     def lines(self, owner: Owner, log: str) -> list[Line]:
         """The lines that have not expired, oldest first."""
-        texts, now = self._lines(_owner_key(owner), _checked_name(log)), time.time()
+        texts, now = self._lines(self._key(owner), _checked_name(log)), time.time()
         lines = (self._parse(_read_line, text) for text in texts)
         return [line for line in lines if not line.has_expired(now)]
 
     def logs(self, owner: Owner) -> list[str]:
         """The names of the logs that have a line to show."""
-        return sorted(log for log in self._logs(_owner_key(owner)) if self.lines(owner, log))
+        return sorted(log for log in self._logs(self._key(owner)) if self.lines(owner, log))
 
     def purge(self) -> None:
         """Delete every owner's expired lines."""
@@ -103,7 +138,7 @@ class Storage(ABC):
 
     def erase(self, owner: Owner) -> None:
         """Delete all that is kept for `owner`."""
-        self._erase(_owner_key(owner))
+        self._erase(self._key(owner))
 
     def owners(self) -> list[Owner]:
         """Everyone for whom anything is kept, if only lines that await a purge."""
@@ -112,6 +147,29 @@ class Storage(ABC):
     @abstractmethod
     def close(self) -> None:
         """Let go of any connection. A later call opens a new one."""
+
+    def _key(self, owner: Owner) -> str:
+        key = _owner_key(owner)
+        if owner.inherits:
+            self._inherit_once(_owner_key(Owner(owner.inherits, tenant=owner.tenant)), key)
+        return key
+
+    def _inherit(self, old: str, new: str) -> None:
+        if self._values(old) or self._logs(old):
+            self._move(old, new)
+
+    def _rewrite(
+        self, key: str, name: str, change: Callable[[str | None], str | None]
+    ) -> str | None:
+        while True:
+            with nullcontext() if is_in_update() else self._turn(key):
+                old = self._get(key, name)
+                new = change(old)
+                if _is_done(self._swap(key, name, old, new), name):
+                    return new
+
+    def _value(self, text: str | None) -> Any:
+        return None if text is None else self._parse(json.loads, text)
 
     def _error(self, cause: object) -> StorageError:
         return StorageError(f"cannot use the memory at {self._place}: {cause}")
@@ -131,11 +189,16 @@ class Storage(ABC):
     def _get(self, owner: str, name: str) -> str | None: ...
 
     @abstractmethod
-    def _put(self, owner: str, name: str, text: str) -> bool:
-        """Store `text`, or return False if that would make more than MAX_VALUES."""
+    def _put(self, owner: str, name: str, text: str | None) -> Outcome:
+        """Store `text`, unless anyone is in the owner's queue. None removes the value."""
 
     @abstractmethod
-    def _remove(self, owner: str, name: str) -> None: ...
+    def _swap(self, owner: str, name: str, old: str | None, text: str | None) -> Outcome:
+        """Store `text`, if what is stored is still `old`."""
+
+    @abstractmethod
+    def _turn(self, owner: str) -> AbstractContextManager[None]:
+        """Wait in the owner's queue, and stay at its head."""
 
     @abstractmethod
     def _values(self, owner: str) -> dict[str, str]: ...
@@ -155,10 +218,24 @@ class Storage(ABC):
     def _logs(self, owner: str) -> list[str]: ...
 
     @abstractmethod
+    def _move(self, owner: str, heir: str) -> None:
+        """Give `heir` all that `owner` has. Its own values win, and its own lines come last."""
+
+    @abstractmethod
     def _erase(self, owner: str) -> None: ...
 
     @abstractmethod
     def _owners(self) -> list[str]: ...
+
+
+def _is_done(outcome: Outcome, name: str) -> bool:
+    if outcome is Outcome.FULL:
+        raise ValueError(f"{name!r} would be over the limit of {MAX_VALUES:,} values an owner")
+    return outcome is Outcome.DONE
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else to_json(value)
 
 
 def _check_text(label: str, text: object, limit: int) -> None:
@@ -199,18 +276,20 @@ def _check_shape(value: object, depth_left: int) -> None:
 
 
 def _owner_key(owner: Owner) -> str:
-    """``tenant:kind:name``, percent-encoded so that no two owners share a key."""
+    """``tenant:kind[@client]:name``, percent-encoded so that no two owners share a key."""
     if owner.kind not in _KINDS:
         raise ValueError(f"an owner's kind must be one of {_KINDS}, not {owner.kind!r:.40}")
     _check_text("an owner's name", owner.name, _MAX_NAME_LENGTH)
     _check_text("a tenant", owner.tenant, _MAX_NAME_LENGTH)
-    parts = owner.tenant, owner.kind, owner.name
-    return ":".join(quote(part, safe="", errors="surrogatepass") for part in parts)
+    parts = owner.tenant, owner.client, owner.name
+    tenant, client, name = (quote(part, safe="", errors="surrogatepass") for part in parts)
+    return f"{tenant}:{owner.kind}{client and '@'}{client}:{name}"
 
 
 def _read_owner(key: str) -> Owner:
     tenant, kind, name = (unquote(part, errors="surrogatepass") for part in key.split(":"))
-    return Owner(name, kind, tenant)
+    kind, _, client = kind.partition("@")
+    return Owner(name, kind, tenant, client)
 
 
 def _line_text(line: Line) -> str:
