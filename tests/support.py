@@ -15,7 +15,7 @@ EXAMPLES = ROOT / "skills_examples"
 
 HAS_SPEC = hasattr(Session, "set_intent_context")
 alpha_only = pytest.mark.skipif(not HAS_SPEC, reason="needs a stack with OVOS-CONTEXT-1")
-testing_only = pytest.mark.skipif(HAS_SPEC, reason="about the stack before OVOS-CONTEXT-1")
+before_alpha = pytest.mark.skipif(HAS_SPEC, reason="about the stack before OVOS-CONTEXT-1")
 
 YES_NO = {
     "yes.voc": "yes\nall right\nsure",

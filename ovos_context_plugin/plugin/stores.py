@@ -1,5 +1,6 @@
 """The named stores, as one request sees them. Each is read only when a reference names it."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from threading import Lock
@@ -9,6 +10,7 @@ from ovos_bus_client.message import Message
 
 from ..caching import unlocked_property
 from ..context.gates import LiveContext
+from ..matching.intent import plain_name
 from ..memory.references import Lookup, Scope
 from ..memory.storage.base import Owner, to_json
 from ..memory.storage.queueing import check_writable, updating
@@ -43,6 +45,19 @@ class Source(Protocol):
 
     def flush(self) -> None:
         """Wait until the transcripts are up to date."""
+
+
+class _IntentName(str):
+    """``skill:name``, which is also equal to the bare name that its author gave it."""
+
+    __slots__ = ()
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and plain_name(other) in (str(self), self.partition(":")[2])
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 class Stores:
@@ -120,18 +135,28 @@ class Stores:
         return True if live.keys_for(name, self._skill_id) else None
 
     def _conversation(self, name: str) -> Any:
-        intent = next(reversed(self.recalled["intents"]), None)
-        position = {key: self.recalled[key] for key in ("form", "question", "dialog")}
+        intent = next(reversed(self._intents), None)
+        position = {key: self.recalled[key] for key in ("question", "dialog")}
+        position["form"] = self.recalled["form"] and _IntentName(self.recalled["form"])
         position |= {"intent": intent, "skill": intent and intent.partition(":")[0]}
-        if name in _POSITIONS and (value := position[_POSITIONS[name]]):
-            return {"name": value}
-        return position.get(name)
+        if name not in _POSITIONS:
+            return position.get(name)
+        value, said = position[_POSITIONS[name]], dict(self.recalled["lines"])
+        description = {
+            "current_turn": said.get("user"),
+            "current_message_template": value and said.get("assistant"),
+        }.get(name, value and _in_words(value))
+        return {"name": value, "description": description} if value or description else None
+
+    @property
+    def _intents(self) -> list[str]:
+        return [_IntentName(each) for each in self.recalled["intents"]]
 
     def _history(self, name: str) -> Any:
         lines = self.recalled["lines"]
         return {
             "transcript": _transcript(lines),
-            "intents": self.recalled["intents"],
+            "intents": self._intents,
             "utterances": [text for _, text in lines],
         }.get(name)
 
@@ -148,6 +173,11 @@ class Stores:
         self._source.flush()
         lines = self.settings.storage.lines(self.owner, LOG_NAME)
         return _transcript((line.role, line.text) for line in lines)
+
+
+def _in_words(name: str) -> str:
+    """``clinic:BookAppointment`` is "book appointment"."""
+    return " ".join(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name.rpartition(":")[2])).lower()
 
 
 def _transcript(lines: Iterable[tuple[str, str]]) -> str:

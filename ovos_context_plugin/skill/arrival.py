@@ -101,7 +101,7 @@ class Arrival:
                 stored = self._room.settings.storage.get(self._room.stores.owner, slot.name)
             except StorageError as error:
                 LOG.error(f"{skill.skill_id} cannot recall {slot.name!r}: {error}")
-                continue
+                break  # each further slot would wait as long
             with suppress(TypeError, ValueError):  # another skill may keep something else there
                 if stored is not None:
                     value = _revived(stored, slot, self.slots)
@@ -117,6 +117,7 @@ class Arrival:
                     self._room.settings.storage.set(self._room.stores.owner, name, as_json(value))
                 except StorageError as error:
                     LOG.error(f"{self._intent.skill_id} cannot remember {name!r}: {error}")
+                    return
 
     def _caught(
         self, sentence: Sentence, data: dict[str, Any], from_context: dict[str, str] | None

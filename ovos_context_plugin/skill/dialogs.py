@@ -12,6 +12,8 @@ from ..memory.references import FIELD, Scope, source_of, text_of
 from .decorators import blaming
 
 _MARK = re.compile("\ue000([0-9a-f]*)\ue001")
+# The newer stack takes an SSML tag for a vocabulary's name, and raises.
+_HIDE_TAGS, _SHOW_TAGS = str.maketrans("<>", "\ue002\ue003"), str.maketrans("\ue002\ue003", "<>")
 
 
 class Dialogs:
@@ -29,14 +31,14 @@ class Dialogs:
         lines = [line.lstrip("\ufeff") for line in self._stock.templates.get(template_name, ())]
         chooser = MustacheDialogRenderer()
         chooser.recent_phrases = self._stock.recent_phrases
-        if hidden := [FIELD.sub(_hide, line) for line in lines if line[:1] not in ("", "#")]:
+        if hidden := [_hidden(line) for line in lines if line[:1] not in ("", "#")]:
             chooser.templates[template_name] = hidden
         chosen: str = chooser.render(template_name, {}, index)
         if not hidden:  # the name itself, which may be any text
             return chosen
-        parts = _MARK.split(chosen)
+        parts = _MARK.split(chosen.translate(_SHOW_TAGS))
         if len(parts) == 1:
-            return Rendered(chosen)
+            return Rendered(parts[0])
         with blaming(f"{template_name}.dialog"):
             scope = self._scope(context or {})
             values = [_value(bytes.fromhex(each).decode(), scope) for each in parts[1::2]]
@@ -46,8 +48,9 @@ class Dialogs:
         return getattr(self._stock, name)
 
 
-def _hide(field: re.Match[str]) -> str:
-    return f"\ue000{source_of(field).encode().hex()}\ue001"
+def _hidden(line: str) -> str:
+    marked = FIELD.sub(lambda field: f"\ue000{source_of(field).encode().hex()}\ue001", line)
+    return marked.translate(_HIDE_TAGS)
 
 
 def _value(source: str, scope: Scope) -> str:

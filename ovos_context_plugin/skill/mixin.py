@@ -13,6 +13,7 @@ from ovos_workshop.skills import OVOSSkill
 from ..context.gates import GateSpec
 from ..context.keys import Visibility, stored_key
 from ..context.writes import Change
+from ..language.markup import Rendered, without_tags
 from ..memory.references import reference, target
 from ..memory.storage.base import to_json
 from ..ovos import topics
@@ -20,7 +21,7 @@ from ..ovos.adapter import Bus, StockMethods
 from ..reading.slots import as_json
 from .decorators import Handler, IntentRules, blaming
 from .dialogs import Dialogs
-from .room import current_message, run_for
+from .room import current_message, outside_tags, run_for
 from .runtime import Runtime
 
 if TYPE_CHECKING:
@@ -111,11 +112,12 @@ class ContextMixin(_Base):
         """The live value of a key, True for a flag, or `default`."""
         with blaming(self.skill_id):
             key = stored_key(context, scope, self.skill_id)
-            live = self._context_runtime.room(message).context(context)
+            room = self._context_runtime.room(message)
+            live = room.context(context)
         if (found := live.find(key)) is None:
             return default
         value = live.entries[found].value
-        return True if value is None else value
+        return True if value is None else room.handed(value)
 
     # Memory
 
@@ -126,7 +128,8 @@ class ContextMixin(_Base):
         with blaming(self.skill_id):
             if not isinstance(name, str):
                 raise TypeError(f"a reference must be a string, not {type(name).__name__}")
-            value = reference(name).evaluate(self._context_runtime.room(message).scope)
+            room = self._context_runtime.room(message)
+            value = room.handed(reference(name).evaluate(room.scope))
         return default if value is None else value
 
     def set_attribute(self, name: str, value: Any, *, message: Message | None = None) -> None:
@@ -157,7 +160,8 @@ class ContextMixin(_Base):
             if not callable(function):
                 raise TypeError(f"an update needs a function, not {type(function).__name__}")
             (store, attribute), room = target(name), self._context_runtime.room(message)
-        return room.stores.update(store, attribute, change)  # the function's errors pass unchanged
+        # The function's own errors pass unchanged.
+        return room.handed(room.stores.update(store, attribute, change))
 
     def forget_user(self, *, message: Message | None = None) -> None:
         """Erase this person's values, transcripts, history and context, for every skill."""
@@ -183,14 +187,15 @@ class ContextMixin(_Base):
             question = Question(prompt, within, now, room.stores)
             asker = {"skill_id": self.skill_id, "session_id": room.session_id}
             room.link.send(topics.LLM_AUDIT, asker | question.audit())
-            return question.ask(room.lang)
+            return room.handed(question.ask(room.lang))
 
     def call_webhook(self, webhook: "Webhook", *, message: Message | None = None) -> Any:
         """The reply's JSON or text, or None if it has none. Raises ``ServiceError`` on failure."""
         from ..webhooks.calling import call  # noqa: PLC0415
 
         with blaming(self.skill_id):
-            return call(webhook, self._context_runtime.room(message).scope)
+            room = self._context_runtime.room(message)
+            return room.handed(call(webhook, room.scope))
 
     # Intents. The rest of this class overrides ovos-workshop's methods of the same names.
 
@@ -266,12 +271,15 @@ class ContextMixin(_Base):
         return self._schedule_with(super().schedule_repeating_event, handler, *args, **kwargs)
 
     def speak(self, utterance: str, *args: Any, meta: Any = None, **kwargs: Any) -> Any:
-        """Speaks in the right room from any call depth."""
+        """Speaks in the right room from any call depth. Only the author's own SSML is markup."""
+        message = current_message()
+        if message and "<" in str(utterance) and not isinstance(utterance, Rendered):
+            utterance = without_tags(utterance, outside_tags(message))
         # speak_dialog sends its data along, and a slot's date is not JSON.
         if meta and isinstance(meta.get("data"), dict):
             meta = {**meta, "data": {name: as_json(each) for name, each in meta["data"].items()}}
         kwargs |= {"meta": meta} if meta else {}
-        return run_for(current_message(), super().speak, utterance, *args, **kwargs)
+        return run_for(message, super().speak, utterance, *args, **kwargs)
 
     @property
     def dialog_renderer(self) -> Dialogs | None:

@@ -11,6 +11,7 @@ from ovos_bus_client.message import Message, dig_for_message
 from ..context.entry import Entry
 from ..context.gates import LiveContext
 from ..context.writes import Change
+from ..language.markup import tags_in
 from ..memory.references import Scope
 from ..memory.storage.base import Owner
 from ..ovos.adapter import Skill
@@ -22,6 +23,7 @@ from .link import Link
 
 T = TypeVar("T")
 
+_TAGS_READ = "ovos_context_tags"
 _MESSAGE: ContextVar[Message | None] = ContextVar("ovos_context_message", default=None)
 
 
@@ -38,6 +40,11 @@ def run_for(message: Message | None, work: Callable[..., T], *args: Any, **kwarg
         return work(*args, **kwargs)
     finally:
         _MESSAGE.reset(token)
+
+
+def outside_tags(message: Message) -> list[str]:
+    """What looks like SSML in the request, or in a value that was read for it."""
+    return [*tags_in(message.data), *vars(message).get(_TAGS_READ, ())]
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,12 @@ class Room:
     def scope(self) -> Scope:
         """What a reference is evaluated in."""
         return self.stores.scope(self.lang)
+
+    def handed(self, value: T) -> T:
+        """`value`, noted as text from outside the skill, in case it is spoken."""
+        if tags := list(tags_in(value)):
+            vars(self.message).setdefault(_TAGS_READ, set()).update(tags)
+        return value
 
     def change(self, change: Change) -> None:
         """Check an author's change, and make it."""

@@ -350,3 +350,23 @@ def test_a_datetime_is_spoken_with_its_time(load):
     skill = load(Blank, {"at.dialog": "{when}"})
     spoken = skill.dialog_renderer.render("at", {"when": datetime(2031, 6, 5, 7, 30)})
     assert "june fifth" in spoken and "half past seven" in spoken
+
+
+def test_opendialogs_objects_have_descriptions_and_intents_their_bare_names(ovos, load):
+    skill = load(
+        Blank, {"BookTable.intent": "get me a table", "pay.intent": "pay", "ok.dialog": "Ok."}
+    )
+    skill.on("BookTable.intent", lambda message: skill.speak_dialog("ok"))
+    skill.on("pay.intent", conditions=[("history.intents", "contains", "BookTable")])
+    assert [ovos.say(each).said for each in ("pay", "get me a table")] == ["", "BookTable Ok."]
+
+    def read(reference):
+        return skill.get_attribute(reference, message=here(ovos))
+
+    objects = "conversation", "scene", "intent", "turn", "message_template"
+    described = [read(f"conversation.current_{each} | select('description')") for each in objects]
+    assert described == ["test skill", None, "book table", "get me a table", "Ok."]
+    for name, count in ("BookTable", 1), ("test.skill:BookTable", 1), ("other:BookTable", 0):
+        assert read(f"history.intents | where('value', '{name}') | count") == count
+    assert str(read("history.intents | last")) == "test.skill:BookTable"
+    assert ovos.say("pay").said == "pay"

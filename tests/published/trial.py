@@ -62,7 +62,7 @@ def noting(skill_class, notes, keyword_intents, is_gated):
 
     class Noting(skill_class):
         __module__ = skill_class.__module__  # OVOS finds the skill's folder by it
-        translator = lang_detector = mock.MagicMock()
+        translator = lang_detector = object()
 
         def register_intent(self, intent, handler, *args, **kwargs):
             def note(message):
@@ -76,7 +76,8 @@ def noting(skill_class, notes, keyword_intents, is_gated):
                 keyword_intents.append([list(group) for group in groups])
             if is_gated:
                 rules = intent if plain is not intent else IntentRules(intent, *args, **kwargs)
-                intent = replace(rules, excludes_context=[*(rules.excludes_context or ()), "never"])
+                gates = [*(rules.excludes_context or ()), "never"]
+                intent = replace(rules, excludes_context=gates, position=rules.position + 10**6)
             super().register_intent(intent, note, *args, **kwargs)
 
     return Noting

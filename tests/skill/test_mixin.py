@@ -13,7 +13,7 @@ from ovos_workshop.skills.fallback import FallbackSkill
 
 from ovos_context_plugin import ContextMixin, adds_context, intent_handler, removes_context
 from ovos_context_plugin.tools.harness.assistant import PIPELINE
-from tests.support import EXAMPLES, YES_NO, Blank, here, testing_only
+from tests.support import EXAMPLES, YES_NO, Blank, before_alpha, here
 
 FILES = {**YES_NO, "go.voc": "go"}
 GO = IntentBuilder("go").require("go")
@@ -222,7 +222,7 @@ def test_beside_get_response(ovos, load):
     assert value(ovos, skill, "name") == "yes"
 
 
-@testing_only
+@before_alpha
 def test_an_older_core_is_sent_the_legacy_messages(ovos, load):
     skill, sent = load(Blank), []
     for topic in "add_context", "remove_context":
@@ -233,7 +233,7 @@ def test_an_older_core_is_sent_the_legacy_messages(ovos, load):
     assert sent == [{**names, "word": "word", "origin": "from"}, names]
 
 
-@testing_only
+@before_alpha
 def test_the_converse_poll_is_declined(ovos, load):
     load(Blank)
     pong = ovos.bus.wait_for_response(
