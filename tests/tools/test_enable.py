@@ -1,3 +1,4 @@
+import ctypes
 import json
 import os
 import resource
@@ -163,6 +164,48 @@ def test_a_faulty_file_is_refused(enable, device, content, fault):
     assert list(device.conf.parent.iterdir()) == [device.conf]
 
 
+def obey_file_modes():
+    """Root loses its right to write anywhere. Other users never had it."""
+    capbset_drop, dac_override = 24, 1
+    ctypes.CDLL(None).prctl(capbset_drop, dac_override, 0, 0, 0)
+
+
+@pytest.mark.parametrize("was_enabled_before", [False, True])
+@pytest.mark.parametrize("locked", ["file", "folder", "linked folder"])
+def test_a_read_only_place_changes_nothing(
+    enable, start_cli, device, tmp_path, locked, was_enabled_before
+):
+    if locked == "linked folder":
+        (tmp_path / "dotfiles").mkdir()
+        device.conf.symlink_to(tmp_path / "dotfiles/mycroft.conf")
+    if was_enabled_before:
+        enable()
+    device.conf.write_text(config(*STOCK))
+    before = {each: each.read_bytes() for each in device.conf.parent.iterdir()}
+    place = device.conf if locked == "file" else device.conf.resolve().parent
+    place.chmod(0o555)
+    process = start_cli("enable", env=device.env, preexec_fn=obey_file_modes)
+    output = process.communicate()
+    assert {each: each.read_bytes() for each in device.conf.parent.iterdir()} == before
+    assert (process.returncode, *output) == (1, "", f"Error: {place} is read-only\n")
+
+
+def test_it_changes_nothing_if_it_cannot_keep_the_old_file(enable, device):
+    device.conf.with_suffix(".conf.undo").mkdir()
+    assert "mycroft.conf.undo is a folder" in enable(status=1)
+    assert os.listdir(device.conf.parent) == ["mycroft.conf.undo"]
+
+
+def test_a_faulty_file_leaves_the_last_enable_to_undo(enable, device):
+    device.conf.write_text(COMMENTED)
+    enable()
+    device.conf.write_text("{")
+    enable(status=1)
+    device.conf.write_text(COMMENTED_ENABLED)
+    assert "Restored" in enable("--undo")
+    assert device.conf.read_text() == COMMENTED
+
+
 def test_a_pipeline_in_the_system_wide_xdg_folder(enable, device):
     device.xdg_conf.write_text(config(*STOCK))
     if HAS_SPEC:
@@ -170,7 +213,7 @@ def test_a_pipeline_in_the_system_wide_xdg_folder(enable, device):
     else:  # That file outranks the user's.
         message, _, pipeline = enable(status=1).partition("\n")
         assert str(device.xdg_conf) in message
-        assert not device.conf.exists()
+        assert os.listdir(device.conf.parent) == []
         device.xdg_conf.write_text(config(*json.loads(pipeline)))
     assert device.pipeline() == ENABLED
     assert "already enabled" in enable()
@@ -182,7 +225,7 @@ def test_a_pipeline_in_the_system_wide_xdg_folder(enable, device):
 def test_a_pipeline_that_users_may_not_set(enable, device, ban):
     device.system_conf.write_text(json.dumps({"system": ban}))
     assert f"{device.system_conf} forbids" in enable(status=1)
-    assert not device.conf.exists()
+    assert os.listdir(device.conf.parent) == []
 
 
 def test_undo_keeps_later_settings_and_drops_the_copied_pipeline(enable, device):

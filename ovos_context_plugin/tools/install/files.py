@@ -27,13 +27,19 @@ def read(path: Path) -> str | None:
         return None
 
 
-def write(path: Path, text: str, *, new_mode: int = 0o666) -> None:
+def write(path: Path, text: str) -> None:
     """Replace the file that `path` leads to in one step, keeping its mode and owner."""
+    with drafted(path, text):
+        pass
+
+
+@contextmanager
+def drafted(path: Path, text: str, *, new_mode: int = 0o666) -> Iterator[None]:
+    """As `write`, but the file is replaced only once the block has succeeded."""
     target = Path(os.path.realpath(path))
     old = target.stat() if target.exists() else None
-    if old and not os.access(target, os.W_OK):
-        raise PermissionError(f"{target} is read-only")
     target.parent.mkdir(parents=True, exist_ok=True)
+    _check_replaceable(target)
     draft = target.with_name(f".{target.name}.{uuid4().hex}")
     try:
         draft.touch(0o600 if old else new_mode, exist_ok=False)
@@ -44,6 +50,15 @@ def write(path: Path, text: str, *, new_mode: int = 0o666) -> None:
             file.write(text.encode())
             file.flush()
             os.fsync(file.fileno())
+        yield
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _check_replaceable(target: Path) -> None:
+    if target.is_dir():
+        raise IsADirectoryError(f"{target} is a folder")
+    for place in target, target.parent:
+        if place.exists() and not os.access(place, os.W_OK):
+            raise PermissionError(f"{place} is read-only")

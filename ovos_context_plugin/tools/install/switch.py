@@ -30,9 +30,9 @@ def enable() -> list[str]:
     after = edits.enabled(text, pipeline)
     if after == text:
         return [_ALREADY_ENABLED]
-    # The settings may hold passwords.
-    files.write(_RECORD, json.dumps(_Change(before, after)._asdict()), new_mode=0o600)
-    files.write(USER_FILE, after)
+    record = json.dumps(_Change(before, after)._asdict())
+    with files.drafted(_RECORD, record, new_mode=0o600):  # The settings may hold passwords.
+        files.write(USER_FILE, after)
     report = [f"Enabled the plugin in {USER_FILE}:"]
     report += [
         f"{'+' if edits.is_ours(stage) else ' '} {stage}" for stage in edits.with_ours(pipeline)
