@@ -3,13 +3,15 @@ PYTHON ?= python3
 STACKS := testing alpha
 # For each stack. Tests spend much of their time waiting, so this can exceed the cores.
 WORKERS ?= 2
+# What a device has already. The plugin installs no part of OVOS.
+OVOS := ovos-core ovos-adapt-parser ovos-date-parser
 UV := .venv/uv/bin/uv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # uv compiles no bytecode, so each module's first import must keep it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench $(STACKS:%=test-%) $(STACKS:%=load-%) system-packages
+.PHONY: demo test lint bench $(STACKS:%=test-%) test-devices $(STACKS:%=load-%) system-packages
 .SECONDARY:
 
 demo: .venv/demo/ready
@@ -17,11 +19,16 @@ demo: .venv/demo/ready
 
 test:
 	$(MAKE) --jobs=2 $(STACKS:%=.venv/%/ready)
-	$(MAKE) --jobs=3 --keep-going --output-sync=target lint $(STACKS:%=test-%)
+	$(MAKE) --jobs=3 --keep-going --output-sync=target lint $(STACKS:%=test-%) test-devices
 
 # A file stays with one worker, to share its processes. The slowest, in tests/bus, go first.
 $(STACKS:%=test-%): test-%: .venv/%/ready
-	.venv/$*/bin/pytest -q -p no:cacheprovider -n $(WORKERS) --dist loadfile --no-loadscope-reorder
+	.venv/$*/bin/pytest -q -p no:cacheprovider -n $(WORKERS) --dist loadfile --no-loadscope-reorder \
+	  --ignore tests/devices
+
+# These build a device of each channel with uv and install into it, so one stack is enough.
+test-devices: .venv/testing/ready
+	.venv/testing/bin/pytest -q -p no:cacheprovider tests/devices
 
 lint: .venv/testing/ready
 	.venv/testing/bin/ruff check .
@@ -42,7 +49,7 @@ $(STACKS:%=load-%): load-%: .venv/%/ready
 
 .venv/demo/ready: setup.py constraints/testing.txt
 	$(PYTHON) -m venv .venv/demo
-	.venv/demo/bin/pip install -q -c constraints/testing.txt -e '.[tools]'
+	.venv/demo/bin/pip install -q -c constraints/testing.txt -e . $(OVOS)
 	touch $@
 
 $(UV):
@@ -51,7 +58,8 @@ $(UV):
 
 .venv/%/ready: setup.py constraints/%.txt $(wildcard tests/requirements*.txt) | $(UV) system-packages
 	$(PYTHON) -m venv --without-pip .venv/$*
-	$(UV) pip install -q --python .venv/$* -c constraints/$*.txt -e '.[tools,padatious,redis]' \
+	$(UV) pip install -q --python .venv/$* -c constraints/$*.txt -e '.[redis]' \
+	  $(OVOS) ovos-padatious \
 	  $(addprefix -r ,tests/requirements.txt $(wildcard tests/requirements-$*.txt))
 	touch $@
 

@@ -17,26 +17,11 @@ setup(
     package_dir=BUNDLED,
     package_data={PACKAGE: ["py.typed"], **{name: ["**/*"] for name in BUNDLED}},
     exclude_package_data={"": ["*.pyc"]},
-    # No bound names a pre-release: pip would then be free to move a device to one.
-    install_requires=[
-        "ovos-workshop>=7.0.6",
-        "ovos-utils>=0.8.5",
-        "ovos-bus-client>=1.5.0",
-        "ovos-plugin-manager>=2.2.0",
-        "ovos-adapt-parser>=1.0.9",
-        "ovos-number-parser",
-        "ovos-date-parser",
-        "jinja2>=3.1.6",
-        "click>=8.1",
-        "packaging>=22",
-        "langcodes>=3.3",
-        "requests>=2.26",
-    ],
-    extras_require={
-        "padatious": ["ovos-padatious>=1.4.3"],
-        "redis": ["redis>=5"],
-        "tools": ["ovos-core>=2.1.1"],
-    },
+    # Installing must move nothing on a device, so no bounds and no part of OVOS: the newest
+    # release of a missing part drags the others to its own channel. requests and langcodes come
+    # with OVOS. channel.py checks the versions, at run time.
+    install_requires=["click", "jinja2", "packaging"],
+    extras_require={"redis": ["redis"]},
     entry_points={
         "opm.pipeline": [
             f"ovos-context-pipeline-plugin = {PACKAGE}.plugin.pipeline:ContextPipeline"

@@ -45,4 +45,6 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if unfit := import_module(".channel", __name__).unfit():
+        raise ImportError(str(unfit))
     return getattr(import_module(_HOMES[name], __name__), name)

@@ -1,12 +1,13 @@
 """The plugin as users install it, away from the checkout."""
 
-import json
 import os
 import sys
+from importlib.metadata import distributions
 
 import pytest
+from packaging.requirements import Requirement
 
-from tests.installing import pip, run
+from tests.installing import ROOT, pip, run
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
@@ -25,6 +26,13 @@ def test_the_demo_runs_from_an_installed_copy(origin, wheel, repository, tmp_pat
     assert output.splitlines()[-1] == "OVOS: Here is your tea with honey."
 
 
-def test_installing_moves_no_ovos_package(wheel):
-    report = json.loads(pip("--dry-run", "--report", "-", f"{wheel}[tools,padatious]"))
-    assert {each["metadata"]["name"] for each in report["install"]} <= {"ovos-context-plugin"}
+def test_no_requirement_has_a_bound_or_is_part_of_ovos(installed):
+    (plugin,) = distributions(path=[str(installed)])
+    for need in map(Requirement, plugin.requires):
+        assert not need.specifier and not need.name.startswith("ovos"), need
+
+
+def test_the_examples_require_only_the_plugin():
+    projects = [each.read_text() for each in ROOT.glob("skills_examples/*/pyproject.toml")]
+    lists = {line for text in projects for line in text.splitlines() if "dependencies" in line}
+    assert lists == {'dependencies = ["ovos-context-plugin"]'}

@@ -61,6 +61,7 @@ def after_running(tmp_path):
 def test_a_healthy_device(doctor):
     report = doctor(faults=0)
     assert "has loaded the plugin" in report
+    assert f"OVOS's {'alpha' if HAS_SPEC else 'testing'} channel" in report
     assert "Fix" not in report
 
 
@@ -121,13 +122,31 @@ def test_an_ovos_that_lacks_a_hook(doctor, after_running):
     assert "lacks decrypt_from_dict in ovos_bus_client.message" in doctor(faults=1, **newer)
 
 
-def test_an_ovos_utils_that_is_too_old(doctor, after_running, tmp_path):
-    metadata = tmp_path / "ovos_utils-0.1.0.dist-info/METADATA"
-    metadata.parent.mkdir()
-    metadata.write_text("Name: ovos-utils\nVersion: 0.1.0\n")
-    report = doctor(faults=1, **after_running(""))
-    assert "but has 0.1.0" in report
-    assert 'pip install "ovos-utils<1.0.0,>=' in report
+@pytest.fixture
+def with_version(after_running, tmp_path):
+    """The variables that make a package seem to have another version."""
+
+    def variables(package, version):
+        metadata = tmp_path / f"{package.replace('-', '_')}-{version}.dist-info/METADATA"
+        metadata.parent.mkdir()
+        metadata.write_text(f"Name: {package}\nVersion: {version}\n")
+        return after_running("")
+
+    return variables
+
+
+@pytest.mark.parametrize(
+    ("package", "version", "fix"),
+    [("ovos-utils", "0.1.0", "ovos-utils<1.0.0,>="), ("ovos-workshop", "99.0", "ovos-workshop<")],
+)
+def test_a_part_of_ovos_that_does_not_fit_the_rest(doctor, with_version, package, version, fix):
+    report = doctor(faults=1, **with_version(package, version))
+    assert f"but has {version}" in report
+    assert f'pip install "{fix}' in report
+
+
+def test_an_old_redis_is_only_advice(doctor, with_version):
+    assert "advice  redis 3.5.3 is too old" in doctor(faults=0, **with_version("redis", "3.5.3"))
 
 
 def test_an_ovos_utils_that_lacks_a_module(doctor, after_running):

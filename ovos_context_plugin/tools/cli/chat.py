@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ... import channel
 from ...paths import bundled
 from ..harness.report import summary, why
 from ..harness.scratch import use_scratch
 from ..harness.script import SILENCE, Line, Mismatch, language_in, play, read_script, seconds_in
-from .terminal import SKILL_DIR, WrongCall, plain, show, show_rows, show_speech, without_traceback
+from .terminal import SKILL_DIR, WrongCall, plain, refuse, show, show_rows, show_speech, without_traceback
 
 if TYPE_CHECKING:
     from ..harness.chat import Chat
@@ -208,14 +209,11 @@ def _failure(lines: list[Line], skills: tuple[Path, ...], lang: str) -> str | No
 
 @contextmanager
 def _sandbox(skills: Sequence[Path], lang: str) -> Iterator["Chat"]:
+    refuse(channel.unfit_for_assistant())
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         use_scratch(Path(scratch))
-        try:
-            from ..harness.chat import Chat  # noqa: PLC0415 - after the scratch folders are set
-        except ModuleNotFoundError as error:
-            raise WrongCall(
-                f"{error}: install ovos-context-plugin with its 'tools' extra"
-            ) from None
+        from ..harness.chat import Chat  # noqa: PLC0415 - after the scratch folders are set
+
         with Chat(lang=lang) as assistant:
             for folder in skills:
                 _load(assistant, folder)

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
+from ... import channel
 from ..harness.report import summary, why
-from .terminal import plain, show, show_rows, show_speech, without_traceback
+from .terminal import plain, refuse, show, show_rows, show_speech, without_traceback
 
 _COLOURS = {"ok": "green", "advice": "yellow", "fault": "red"}
 _MARGIN = 8
@@ -27,6 +28,8 @@ def enable(undo: bool) -> None:
     Puts its three stages in the right places, and keeps every other setting and comment.
     Restart OVOS afterwards.
     """
+    if not undo:
+        refuse(channel.unfit_for_plugin())
     logging.disable()  # OVOS logs a traceback for a file that it cannot parse.
     from ..install import switch  # noqa: PLC0415
 
@@ -39,9 +42,12 @@ def enable(undo: bool) -> None:
 def doctor() -> None:
     """Say what is wrong with this installation, and how to fix it.
 
-    Checks the configuration, the installed packages and the running assistant, and changes
-    nothing. Exits with 1 if it finds a fault; advice alone does not count.
+    Checks the channel, the configuration, the installed packages and the running assistant, and
+    changes nothing. Exits with 1 if it finds a fault; advice alone does not count.
     """
+    if unfit := channel.unfit():  # The other checks import OVOS, and assume one that will do.
+        _show_finding("fault", unfit.reason, unfit.fix)
+        sys.exit(1)
     logging.disable()  # OVOS logs a traceback for a file that it cannot parse.
     os.environ["no_proxy"] = "*"  # The bus is the only host to contact.
     from ..install.diagnoses import Level, diagnose  # noqa: PLC0415
@@ -66,6 +72,7 @@ def watch(explains: bool) -> None:
 
     Connects to the bus in your mycroft.conf. Ctrl-C ends, and tracing stops soon after.
     """
+    refuse(channel.unfit())
     with without_traceback(click.ClickException):
         from ...ovos import topics  # noqa: PLC0415
         from ...ovos.tap import tap_on  # noqa: PLC0415

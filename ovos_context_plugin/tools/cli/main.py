@@ -1,16 +1,19 @@
-"""Entry point. Each command imports OVOS itself, after its paths are chosen."""
+"""Entry point."""
 
-import click
+import sys
 
-from .chat import chat, demo, test
-from .device import doctor, enable, watch
-from .memory import memory
-from .source import check, graph
+from ... import channel
 
 
-@click.group(commands=[demo, chat, test, check, graph, enable, doctor, watch, memory])
 def main() -> None:
-    """Try, test and set up conversational context for OpenVoiceOS.
+    """Run a command, or say in one line what this environment lacks for it."""
+    if outdated := channel.outdated_library():
+        sys.exit(f"Error: {outdated}")
+    from .commands import ovos_context  # noqa: PLC0415 - needs those libraries
 
-    The exit status is 0 for success, 1 for a failed test or check, and 2 for a wrong call.
-    """
+    try:
+        ovos_context()
+    except ImportError:
+        if unfit := channel.unfit():
+            sys.exit(f"Error: {unfit}")
+        raise

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import click
 
+from ...channel import Unfit
+
 SKILL_DIR = click.Path(exists=True, file_okay=False, path_type=Path)
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -42,6 +44,12 @@ class WrongCall(click.ClickException):
     """A mistake in the arguments, which exits with 2 where a failed check exits with 1."""
 
     exit_code = 2
+
+
+def refuse(unfit: Unfit | None) -> None:
+    """End the command if this environment is unfit for it."""
+    if unfit:
+        raise click.ClickException(plain(unfit))
 
 
 @contextmanager

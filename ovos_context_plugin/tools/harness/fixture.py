@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from ... import channel
 from .scratch import scratch_environment
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ def start_chat(
     tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch
 ) -> Iterator[Callable[..., "Chat"]]:
     """Start an assistant with these skills (folders or classes), and with an empty memory."""
+    if unfit := channel.unfit_for_assistant():
+        pytest.fail(str(unfit), pytrace=False)
     running = ExitStack()
 
     def start(*skills: "type[OVOSSkill] | Path | str", **options: Any) -> "Chat":

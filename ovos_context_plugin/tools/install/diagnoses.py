@@ -9,7 +9,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from ... import PLUGIN_ID
+from ... import PLUGIN_ID, channel
 from . import edits, files, layers
 from .edits import is_ours, misplacements
 
@@ -35,12 +35,14 @@ class Diagnosis:
 
 def diagnose() -> Iterator[Diagnosis]:
     """Run each check, the slow ones last."""
+    if release := channel.landmark():
+        yield Diagnosis(Level.OK, f"This is OVOS's {channel.name_of(release)} channel ({release}).")
     # Without all its files the pipeline in force is not the one that the owner means.
     yield from unreadable_files() or [_check_pipeline()]
     yield _check_installed()
-    yield _check_padatious()
+    yield from _check_companions()
     try:
-        yield _check_utils_version() or _check_slot_names()
+        yield from list(_unmet_requirements()) or [_check_slot_names()]
         yield from _check_hooks()
         yield from _check_settings()
         yield _check_core()
@@ -108,32 +110,49 @@ def _check_installed() -> Diagnosis:
     fix = "Install ovos-context-plugin with the pip of the environment that ovos-core runs in."
     if not entry_points(group="opm.pipeline", name=PLUGIN_ID):
         return Diagnosis(Level.FAULT, f"OVOS cannot find {PLUGIN_ID}.", fix)
+    if unfit := channel.unfit_for_plugin():
+        return Diagnosis(Level.FAULT, unfit.reason, unfit.fix)
     if not find_spec("ovos_core"):
         return Diagnosis(Level.ADVICE, "This Python environment has no ovos-core.", fix)
     return Diagnosis(Level.OK, "The plugin is installed beside ovos-core.")
 
 
-def _check_padatious() -> Diagnosis:
+def _check_companions() -> Iterator[Diagnosis]:
+    """The packages that only some features need."""
     if find_spec("ovos_padatious"):
-        return Diagnosis(Level.OK, "Padatious is installed.")
-    return Diagnosis(
-        Level.ADVICE,
-        "Padatious is not installed, so near misses of gated templates do not match.",
-        "Run `pip install ovos-padatious`. On the testing stack it needs swig and libfann-dev.",
-    )
+        yield Diagnosis(Level.OK, "Padatious is installed.")
+    else:
+        yield Diagnosis(
+            Level.ADVICE,
+            "Padatious is not installed, so near misses of gated templates do not match.",
+            f"Run `{channel.command_to_add('ovos-padatious')}`. "
+            "On the testing channel it needs swig and libfann-dev.",
+        )
+    if not find_spec("ovos_date_parser"):
+        yield Diagnosis(
+            Level.ADVICE,
+            "OVOS's date parser is not installed, so dates and times are not put into words.",
+            f"Run `{channel.command_to_add('ovos-date-parser')}`.",
+        )
+    if (redis := channel.installed("redis")) and redis.major < 4:
+        text = f"{redis} is too old to keep memory in Redis."
+        yield Diagnosis(Level.ADVICE, text, 'If you use that, run `pip install "redis>=4"`.')
 
 
-def _check_utils_version() -> Diagnosis | None:
-    installed = version("ovos-utils")
-    for package in (*distributions(name="ovos-core"), *distributions(name="ovos-workshop")):
+def _unmet_requirements() -> Iterator[Diagnosis]:
+    """Each part of OVOS that is too old or too new for core or for workshop."""
+    unmet = {}
+    for package in (*distributions(name="ovos-workshop"), *distributions(name="ovos-core")):
         for need in map(Requirement, package.requires or ()):
-            is_utils = need.name.replace("_", "-") == "ovos-utils" and not need.marker
-            if is_utils and not need.specifier.contains(installed, prereleases=True):
-                fault = f"{package.name} {package.version} needs {need}, but has {installed}."
-                return Diagnosis(
-                    Level.FAULT, fault, f'Run `pip install "{need}"`, then restart OVOS.'
+            name = need.name.replace("_", "-")
+            found = channel.installed(name) if name.startswith("ovos") and not need.marker else None
+            if found and not need.specifier.contains(found.version, prereleases=True):
+                unmet[name] = Diagnosis(
+                    Level.FAULT,
+                    f"{package.name} {package.version} needs {need}, but has {found.version}.",
+                    f'Run `pip install "{need}"`, then restart OVOS.',
                 )
-    return None
+    yield from unmet.values()
 
 
 def _check_slot_names() -> Diagnosis:
