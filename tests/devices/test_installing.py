@@ -1,12 +1,13 @@
 """Installing the plugin on each channel, as the README says and with no constraints."""
 
 import re
+import shlex
 from importlib.metadata import distributions
 
 import pytest
 
 from tests.devices.environment import Environment
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, ROOT
 
 
 @pytest.mark.parametrize("installer", ["pip", "uv"])
@@ -29,6 +30,32 @@ def test_the_oldest_testing_device_runs_the_examples(with_plugin):
     assert "Ana" in speech[-1]
 
 
+def test_the_flaws_of_an_old_jinja_sandbox_are_out_of_reach(with_plugin):
+    """Before 3.1.6, ``str.format`` escaped the sandbox through ``attr`` and through filters."""
+    device = with_plugin("testing")
+    script = """if True:
+        import sys
+        from ovos_context_plugin.memory.references import Scope, reference
+        print(reference(sys.argv[1]).evaluate(Scope({}, "en-US", None, {"text": "{0.__class__}"})))
+    """
+    assert device.run("python", "-c", script, "text.format").stdout == "None\n"
+    assert device.run("python", "-c", script, "text['format']").stdout == "None\n"
+    assert "unknown filter" in device.run("python", "-c", script, "text | attr('format')").stderr
+    assert "only attributes" in device.run("python", "-c", script, "text.format(1)").stderr
+
+
+def test_a_machine_without_ovos_gets_it_by_the_readmes_command(with_plugin, wheel, monkeypatch):
+    machine = with_plugin("empty")
+    for command in ["demo"], ["enable"], ["enable", "--undo"], ["memory", "list"]:
+        error = machine.run("ovos-context", *command).stderr
+        assert error.startswith("Error: This Python environment has neither ovos-core nor")
+    arguments = re.search("`pip install (-c .*?)`", (ROOT / "README.md").read_text())[1]
+    assert f"pip install {arguments}" in (ROOT / "docs/tutorial.md").read_text()
+    monkeypatch.chdir(ROOT)
+    machine.install(*(wheel if each == "." else each for each in shlex.split(arguments)))
+    assert "Do you take milk?" in machine.run("ovos-context", "demo", input="bring me tea").stdout
+
+
 def test_a_missing_adapt_is_added_without_moving_anything(with_plugin):
     device = with_plugin("alpha")
     before = device.versions()
@@ -39,6 +66,14 @@ def test_a_missing_adapt_is_added_without_moving_anything(with_plugin):
     assert before.items() < device.versions().items()
     chat = device.run("ovos-context", "chat", EXAMPLES / "tea", input="bring me some tea\nno")
     assert "OVOS: And a spoon of honey?" in chat.stdout
+
+
+def test_stables_workshop_under_a_newer_core_is_named(with_plugin):
+    device = with_plugin("testing")
+    device.install("ovos-workshop==3.4.0")
+    doctor = device.run("ovos-context", "doctor")
+    assert doctor.returncode == 1
+    assert "ovos-core 2.1.1 mixed with the stable channel's ovos-workshop 3.4.0" in doctor.stdout
 
 
 def test_a_library_that_is_too_old_is_named(with_plugin):

@@ -146,7 +146,7 @@ def test_a_part_of_ovos_that_does_not_fit_the_rest(doctor, with_version, package
 
 
 def test_an_old_redis_is_only_advice(doctor, with_version):
-    assert "advice  redis 3.5.3 is too old" in doctor(faults=0, **with_version("redis", "3.5.3"))
+    assert "advice  redis 4.1.0 is older" in doctor(faults=0, **with_version("redis", "4.1.0"))
 
 
 def test_an_ovos_utils_that_lacks_a_module(doctor, after_running):

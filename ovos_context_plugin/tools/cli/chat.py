@@ -18,7 +18,16 @@ from ...paths import bundled
 from ..harness.report import summary, why
 from ..harness.scratch import use_scratch
 from ..harness.script import SILENCE, Line, Mismatch, language_in, play, read_script, seconds_in
-from .terminal import SKILL_DIR, WrongCall, plain, refuse, show, show_rows, show_speech, without_traceback
+from .terminal import (
+    SKILL_DIR,
+    WrongCall,
+    plain,
+    refuse,
+    show,
+    show_rows,
+    show_speech,
+    without_traceback,
+)
 
 if TYPE_CHECKING:
     from ..harness.chat import Chat

@@ -134,9 +134,9 @@ def _check_companions() -> Iterator[Diagnosis]:
             "OVOS's date parser is not installed, so dates and times are not put into words.",
             f"Run `{channel.command_to_add('ovos-date-parser')}`.",
         )
-    if (redis := channel.installed("redis")) and redis.major < 4:
-        text = f"{redis} is too old to keep memory in Redis."
-        yield Diagnosis(Level.ADVICE, text, 'If you use that, run `pip install "redis>=4"`.')
+    if (redis := channel.installed("redis")) and redis.major < 5:
+        text = f"{redis} is older than the Redis storage supports."
+        yield Diagnosis(Level.ADVICE, text, 'If you use that, run `pip install "redis>=5"`.')
 
 
 def _unmet_requirements() -> Iterator[Diagnosis]:
