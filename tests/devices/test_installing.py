@@ -23,25 +23,29 @@ def test_nothing_moves(kind, installer, wheel, installed, tmp_path):
     assert {name: after.get(name) for name in before} == before
 
 
-def test_the_oldest_testing_device_runs_the_examples(with_plugin):
+@pytest.fixture(scope="module")
+def oldest(with_plugin):
+    return with_plugin("testing")
+
+
+def test_the_oldest_testing_device_runs_the_examples(oldest):
     lines = "bring me some tea\nno\nall right then\nmy name is Ana\nwho am I\n"
-    speech = with_plugin("testing").run("ovos-context", "demo", input=lines).stdout.splitlines()
+    speech = oldest.run("ovos-context", "demo", input=lines).stdout.splitlines()
     assert speech[5] == "OVOS: Here is your tea with honey."
     assert "Ana" in speech[-1]
 
 
-def test_the_flaws_of_an_old_jinja_sandbox_are_out_of_reach(with_plugin):
+def test_the_flaws_of_an_old_jinja_sandbox_are_out_of_reach(oldest):
     """Before 3.1.6, ``str.format`` escaped the sandbox through ``attr`` and through filters."""
-    device = with_plugin("testing")
     script = """if True:
         import sys
         from ovos_context_plugin.memory.references import Scope, reference
         print(reference(sys.argv[1]).evaluate(Scope({}, "en-US", None, {"text": "{0.__class__}"})))
     """
-    assert device.run("python", "-c", script, "text.format").stdout == "None\n"
-    assert device.run("python", "-c", script, "text['format']").stdout == "None\n"
-    assert "unknown filter" in device.run("python", "-c", script, "text | attr('format')").stderr
-    assert "only attributes" in device.run("python", "-c", script, "text.format(1)").stderr
+    assert oldest.run("python", "-c", script, "text.format").stdout == "None\n"
+    assert oldest.run("python", "-c", script, "text['format']").stdout == "None\n"
+    assert "unknown filter" in oldest.run("python", "-c", script, "text | attr('format')").stderr
+    assert "only attributes" in oldest.run("python", "-c", script, "text.format(1)").stderr
 
 
 def test_a_machine_without_ovos_gets_it_by_the_readmes_command(with_plugin, wheel, monkeypatch):
