@@ -3,8 +3,6 @@ PYTHON ?= python3
 STACKS := testing alpha
 # For each stack. Tests spend much of their time waiting, so this can exceed the cores.
 WORKERS ?= 2
-# What a device has already. The plugin installs no part of OVOS.
-OVOS := ovos-core ovos-adapt-parser ovos-date-parser
 UV := .venv/uv/bin/uv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
@@ -49,18 +47,20 @@ $(STACKS:%=load-%): load-%: .venv/%/ready
 
 .venv/demo/ready: setup.py constraints/testing.txt
 	$(PYTHON) -m venv .venv/demo
-	.venv/demo/bin/pip install -q -c constraints/testing.txt -e . $(OVOS)
+	.venv/demo/bin/pip install -q -c constraints/testing.txt -e '.[tools]'
 	touch $@
 
 $(UV):
 	$(PYTHON) -m venv .venv/uv
 	.venv/uv/bin/pip install -q 'uv~=0.14.0'
 
-.venv/%/ready: setup.py constraints/%.txt $(wildcard tests/requirements*.txt) | $(UV) system-packages
+.venv/%/ready: setup.py constraints/%.txt tests/published/%.txt $(wildcard tests/requirements*.txt) \
+    | $(UV) system-packages
 	$(PYTHON) -m venv --without-pip .venv/$*
-	$(UV) pip install -q --python .venv/$* -c constraints/$*.txt -e '.[redis]' \
-	  $(OVOS) ovos-padatious \
+	$(UV) pip install -q --python .venv/$* -c constraints/$*.txt -e '.[tools,redis]' ovos-padatious \
 	  $(addprefix -r ,tests/requirements.txt $(wildcard tests/requirements-$*.txt))
+	$(UV) pip install -q --python .venv/$* --no-deps --target .venv/$*/published \
+	  -r tests/published/$*.txt
 	touch $@
 
 # Testing's Padatious compiles against FANN; the tests start their own Redis, and draw a graph.

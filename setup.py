@@ -21,7 +21,11 @@ setup(
     # release of a missing part drags the others to its own channel. requests and langcodes come
     # with OVOS. channel.py checks the versions, at run time.
     install_requires=["click", "jinja2", "packaging"],
-    extras_require={"redis": ["redis"]},
+    extras_require={
+        "redis": ["redis"],
+        # OVOS itself, for a machine that has none. A file in constraints/ chooses the channel.
+        "tools": ["ovos-core", "ovos-adapt-parser", "ovos-date-parser"],
+    },
     entry_points={
         "opm.pipeline": [
             f"ovos-context-pipeline-plugin = {PACKAGE}.plugin.pipeline:ContextPipeline"

@@ -24,7 +24,7 @@ def spoken_number(number: float, lang: str, *, ordinal: bool = False) -> str:
 
 
 def spoken_moment(value: date | time | timedelta, lang: str, now: datetime) -> str:
-    """In words, with a day relative to `now`; as Python prints it where OVOS lacks `lang`."""
+    """In words, with a day relative to `now`; as Python prints it where OVOS cannot say it."""
     try:
         if isinstance(value, timedelta):
             return str(_dates().nice_duration(value.total_seconds(), lang)).strip()
@@ -34,5 +34,5 @@ def spoken_moment(value: date | time | timedelta, lang: str, now: datetime) -> s
             return str(_dates().nice_time(datetime.combine(now, value), lang, use_ampm=True))
         day = datetime.combine(value, time())
         return str(_dates().nice_date(day, lang, now.replace(tzinfo=None)))
-    except (LookupError, NotImplementedError):
+    except (LookupError, ModuleNotFoundError, NotImplementedError):
         return str(value)

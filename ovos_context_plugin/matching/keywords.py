@@ -10,10 +10,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ovos_adapt.entity_tagger import EntityTagger
-from ovos_adapt.parser import Parser
-from ovos_adapt.tools.text.trie import Trie
-
 from ..language.lexicon import Cues
 from ..language.text import Sentence, Span, normalise
 from ..reading.listing import Listing, listing_of
@@ -124,7 +120,12 @@ class Keywords:
         return meanings
 
     @cached_property
-    def _parser(self) -> Parser:
+    def _parser(self) -> Any:
+        # A host that runs only skills imports this module, and may have no Adapt.
+        from ovos_adapt.entity_tagger import EntityTagger  # noqa: PLC0415
+        from ovos_adapt.parser import Parser  # noqa: PLC0415
+        from ovos_adapt.tools.text.trie import Trie  # noqa: PLC0415
+
         trie = Trie()
         for said, meanings in self._meanings.items():
             for meaning in meanings:

@@ -72,6 +72,19 @@ def test_a_missing_adapt_is_added_without_moving_anything(with_plugin):
     assert "OVOS: And a spoon of honey?" in chat.stdout
 
 
+def test_a_host_for_skills_needs_no_core_adapt_or_date_parser(with_plugin):
+    host = with_plugin("alpha")
+    host.follow("pip uninstall -qy ovos-core")
+    script = """if True:
+        from datetime import date, datetime
+        from ovos_context_plugin import ContextMixin
+        from ovos_context_plugin.language.speaking import spoken_moment
+        print(spoken_moment(date(2030, 1, 2), "en-US", datetime(2030, 1, 1)))
+    """
+    result = host.run("python", "-c", script)
+    assert result.stdout.endswith("2030-01-02\n"), result.stderr
+
+
 def test_stables_workshop_under_a_newer_core_is_named(with_plugin):
     device = with_plugin("testing")
     device.install("ovos-workshop==3.4.0")

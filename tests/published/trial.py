@@ -16,6 +16,7 @@ import tempfile
 from collections import Counter
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
@@ -132,7 +133,7 @@ def samples(files, keyword_intents, most_lines):
     return found
 
 
-def play(make_assistant, package, lang, most_lines, how, sentences=None):
+def play(start, package, lang, most_lines, how, sentences=None):
     """What each sentence gave: the intent and its slots, or None."""
     from ovos_context_plugin.tools.harness.assistant import PIPELINE  # noqa: PLC0415
     from ovos_context_plugin.tools.harness.skills import SkillFolder  # noqa: PLC0415
@@ -147,9 +148,7 @@ def play(make_assistant, package, lang, most_lines, how, sentences=None):
             (copy / "__init__.py").unlink()
             (copy / "__init__.py").write_text(with_mixin(source), encoding="utf-8")
         skill = noting(SkillFolder.at(copy).load_class(), notes, keyword_intents, how == "gated")
-        with make_assistant(
-            lang=lang, pipeline=pipeline, intent_cache=Path(folder, "cache")
-        ) as ovos:
+        with start(pipeline=pipeline) as ovos:
             loaded = ovos.load(skill, "published.skill", resources_dir=str(copy))
             assert hasattr(loaded, "get_context") == (how != "stock")
             sentences = sentences or samples(
@@ -179,12 +178,16 @@ def _plain(text):
     return " ".join(re.findall(r"\w+", text.lower()))
 
 
-def compare(make_assistant, package, lang="en-US", most_lines=10**6):
-    """For "mixin" and "gated": each sentence's verdict, with what stock and it gave."""
-    sentences, stock = play(make_assistant, package, lang, most_lines, "stock")
+def compare(make_assistant, package, cache, lang="en-US", most_lines=10**6):
+    """For "mixin" and "gated": each sentence's verdict, with what stock and it gave.
+
+    The runs share Padatious's `cache`, since on testing each training starts from random weights.
+    """
+    start = partial(make_assistant, lang=lang, intent_cache=cache)
+    sentences, stock = play(start, package, lang, most_lines, "stock")
     verdicts = {}
     for how in "mixin", "gated":
-        _, heard = play(make_assistant, package, lang, most_lines, how, sentences)
+        _, heard = play(start, package, lang, most_lines, how, sentences)
         for sentence, meant in sentences.items():
             meant = meant and (meant[0], {k: _plain(v) for k, v in meant[1].items()})
             got = heard[sentence]
@@ -210,7 +213,9 @@ def main():
         from ovos_context_plugin.tools.harness.assistant import Assistant  # noqa: PLC0415
 
         for package in asked.packages:
-            verdicts = compare(Assistant, package.resolve(), asked.lang, asked.lines)
+            verdicts = compare(
+                Assistant, package.resolve(), Path(scratch, package.name), asked.lang, asked.lines
+            )
             counts = Counter((how, found[0]) for (how, _), found in verdicts.items())
             print(package.name, *(f"{' '.join(k)}: {n}," for k, n in sorted(counts.items())))
             for (how, sentence), (verdict, meant, stock, got) in verdicts.items():
