@@ -58,7 +58,7 @@ def libraries_mocked(package):
             del sys.modules[name]
 
 
-def noting(skill_class, notes, keyword_intents, is_gated):
+def noting(skill_class, notes, registered, is_gated):
     from ovos_context_plugin.skill.decorators import IntentRules  # noqa: PLC0415
 
     class Noting(skill_class):
@@ -71,10 +71,12 @@ def noting(skill_class, notes, keyword_intents, is_gated):
 
             note.__name__ = handler.__name__
             plain = getattr(intent, "intent", intent)
-            if not isinstance(plain, str):
+            if isinstance(plain, str):
+                registered.append(plain)
+            else:
                 built = plain.build() if hasattr(plain, "build") else plain
                 groups = [[name] for name, _ in built.requires] + list(built.at_least_one)
-                keyword_intents.append([list(group) for group in groups])
+                registered.append([list(group) for group in groups])
             if is_gated:
                 rules = intent if plain is not intent else IntentRules(intent, *args, **kwargs)
                 gates = [*(rules.excludes_context or ()), "never"]
@@ -107,7 +109,7 @@ def expansions(line, files, chance, count):
     return chance.sample(some, min(count, len(some)))
 
 
-def samples(files, keyword_intents, most_lines):
+def samples(files, registered, most_lines):
     """Each sentence, and for a template its file and the slots that it was given."""
     chance, invented, found = random.Random(0), cycle(INVENTED), {}
 
@@ -116,9 +118,7 @@ def samples(files, keyword_intents, most_lines):
         return next(iter(expansions(chance.choice(lines), files, chance, 1) if lines else ()), None)
 
     for name, lines in files.items():
-        chosen = (
-            chance.sample(lines, min(len(lines), most_lines)) if name.endswith(".intent") else ()
-        )
+        chosen = chance.sample(lines, min(len(lines), most_lines)) if name in registered else ()
         for text in (
             s for line in chosen for s in expansions(line, files, chance, SENTENCES_A_LINE)
         ):
@@ -127,7 +127,9 @@ def samples(files, keyword_intents, most_lines):
             }
             found[text.replace("#", "7").format(**slots)] = name.removesuffix(".intent"), slots
     by_keyword = {name[:-4].lower(): name for name in files if name.endswith(".voc")}
-    for groups in sorted(keyword_intents) * 2 * SENTENCES_A_LINE:
+    for groups in (
+        sorted(each for each in registered if isinstance(each, list)) * 2 * SENTENCES_A_LINE
+    ):
         said = [one_of(by_keyword.get(chance.choice(group).lower())) for group in groups]
         found.setdefault(" ".join(each or next(invented) for each in said), None)
     return found
@@ -140,20 +142,18 @@ def play(start, package, lang, most_lines, how, sentences=None):
 
     engines = ("padatious", "adapt", *(() if how == "stock" else ("context",)))
     pipeline = [stage for stage in PIPELINE if any(each in stage for each in engines)]
-    notes, keyword_intents, heard = [], [], {}
+    notes, registered, heard = [], [], {}
     with tempfile.TemporaryDirectory() as folder, libraries_mocked(package):
         copy = shutil.copytree(package, Path(folder, package.name), copy_function=_link)
         if how != "stock":
             source = (copy / "__init__.py").read_text(encoding="utf-8")
             (copy / "__init__.py").unlink()
             (copy / "__init__.py").write_text(with_mixin(source), encoding="utf-8")
-        skill = noting(SkillFolder.at(copy).load_class(), notes, keyword_intents, how == "gated")
+        skill = noting(SkillFolder.at(copy).load_class(), notes, registered, how == "gated")
         with start(pipeline=pipeline) as ovos:
             loaded = ovos.load(skill, "published.skill", resources_dir=str(copy))
             assert hasattr(loaded, "get_context") == (how != "stock")
-            sentences = sentences or samples(
-                resource_files(copy, lang), keyword_intents, most_lines
-            )
+            sentences = sentences or samples(resource_files(copy, lang), registered, most_lines)
             for sentence in sentences:
                 notes.clear()
                 turn = ovos.say(sentence)
