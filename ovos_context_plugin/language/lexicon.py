@@ -99,6 +99,7 @@ class Lexicon:
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
+        self.lang = folder.name if folder else None
         self._lists = _read_lists(self.lines("cues.txt"))
         self.introductions = phrases(self._lists.pop("introduction", ()))
         """What leads up to a name: "my name is"."""

@@ -8,7 +8,10 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-_TAG = re.compile("<[^<>]*>?")
+_LIKE_A_TAG = re.compile("<[^<>]*>?")
+_OPEN_TAG = "</?[A-Za-z][^<>]*"
+_TAG, _ENDS_IN_TAG = re.compile(f"{_OPEN_TAG}>"), re.compile(rf"{_OPEN_TAG}\Z")
+_AS_WORDS = str.maketrans("<>", "‹›")
 
 
 class Rendered(str):
@@ -19,22 +22,24 @@ class Rendered(str):
 
 def as_words(text: str) -> str:
     """`text` with nothing that could open a tag."""
-    return text.replace("<", "‹").replace(">", "›") if "<" in text else text
+    return text.translate(_AS_WORDS) if "<" in text else text
 
 
 def joined(own: list[str], values: list[str], word_for_and: str | None) -> Rendered:
     """An author's line, with one of `values` between each two of its `own` parts."""
-    has_markup, text = any("<" in each for each in own), own[0]
+    line, text = "".join(own), own[0]
+    has_markup = bool(_TAG.search(line))
     ampersand = f" {word_for_and} " if word_for_and else "&amp;"
     for value, following in zip(values, own[1:], strict=True):
         if not value and not following[:1].isalnum():  # "Hello {name}." is "Hello."
             text = text.rstrip(" ")
         if isinstance(value, Rendered):
             text += value
-        elif has_markup and text.rfind("<") > text.rfind(">"):
+        elif has_markup and _ENDS_IN_TAG.search(text):
             text += html.escape(value)
         else:
-            text += ampersand.join(as_words(value).split("&")) if has_markup else as_words(value)
+            words = value.translate(_AS_WORDS) if "<" in line else as_words(value)
+            text += ampersand.join(words.split("&")) if has_markup else words
         text += following
     return Rendered(text.strip())
 
@@ -42,19 +47,30 @@ def joined(own: list[str], values: list[str], word_for_and: str | None) -> Rende
 def tags_in(value: object) -> Iterator[str]:
     """What looks like a tag, or the start of one, in any text within a JSON value."""
     if isinstance(value, str):
-        yield from _TAG.findall(value)
+        yield from _LIKE_A_TAG.findall(value)
     elif isinstance(value, Mapping | list):
         for each in value.values() if isinstance(value, Mapping) else value:
             yield from tags_in(each)
 
 
 def without_tags(speech: str, tags: Iterable[str]) -> str:
-    """`speech` with each of these tags made into words, in any letter case."""
-    known = {tag.lower() for tag in tags}
-    openings = tuple(tag for tag in known if not tag.endswith(">"))
+    """`speech` with each of these tags made into words, whatever became of its case or spacing.
 
-    def spoken(tag: re.Match[str]) -> str:
-        is_theirs = tag[0].lower() in known or tag[0].lower().startswith(openings)
-        return as_words(tag[0]) if is_theirs else tag[0]
+    An open one may have been closed by the text after it, so that is known by its name.
+    """
+    known = {_gist(tag) if tag.endswith(">") else _name(tag) for tag in tags}
 
-    return _TAG.sub(spoken, speech)
+    def spoken(found: re.Match[str]) -> str:
+        tag = found[0]
+        is_own = _TAG.fullmatch(tag) and known.isdisjoint((_gist(tag), _name(tag)))
+        return tag if is_own else as_words(tag)
+
+    return _LIKE_A_TAG.sub(spoken, speech) if known else speech
+
+
+def _gist(tag: str) -> str:
+    return "".join(filter(str.isalnum, tag.lower()))
+
+
+def _name(tag: str) -> str:
+    return re.split(r"[^\w<]", tag.lower(), maxsplit=1)[0]

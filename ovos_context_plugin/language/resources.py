@@ -23,28 +23,29 @@ class Resources:
         self.find, self._report = find, report
 
     def templates(self, file_name: str, trail: _Trail = ()) -> list[str]:
-        """The lines of an ``.intent`` file, with each ``<name>`` replaced by that vocabulary."""
+        """The lines as the engines take them: each ``<name>`` is replaced by that vocabulary."""
 
         def template(line: str) -> str:
             parse(line := self._inlined(line, trail))
             return line
 
-        return self._read(file_name, template)
+        return self.read(file_name, template)
 
     def synonyms(self, file_name: str) -> dict[str, str]:
         """Each phrase in a ``.voc``, ``.entity`` or ``.blacklist`` file, and its value."""
         trail = (file_name,)
-        return synonyms(self._read(file_name, lambda line: expand(self._inlined(line, trail))))
+        return synonyms(self.read(file_name, lambda line: expand(self._inlined(line, trail))))
 
     def patterns(self, file_name: str) -> list[str]:
         """The lines of an ``.rx`` file."""
-        return self._read(file_name, lambda line: compiled(line).pattern)
+        return self.read(file_name, lambda line: compiled(line).pattern)
 
     def lines(self, file_name: str) -> list[str]:
         """Without comments and blank lines. A missing file has none."""
-        return self._read(file_name, str)
+        return self.read(file_name, str)
 
-    def _read(self, file_name: str, read: Callable[[str], T]) -> list[T]:
+    def read(self, file_name: str, read: Callable[[str], T]) -> list[T]:
+        """What `read` makes of each line. One for which it raises ValueError is left out."""
         path, results = self.find(file_name), list[T]()
         if path is None:
             return results

@@ -74,9 +74,10 @@ class Sentence:
         return next((span for span, _ in phrases([text]).find(self.words, taken)), None)
 
     def has(self, phrase: str) -> bool:
-        """Whether `phrase` was said: as whole words, or anywhere in a script without spaces."""
+        """Whether `phrase` was said: as whole words, or anywhere in a script that has none."""
         text = normalise(phrase)
-        return text in self.text if unspaced_letters(text) else f" {text} " in f" {self.text} "
+        has_no_words = any(not "가" <= each <= "힣" for each in unspaced_letters(text))
+        return text in self.text if has_no_words else f" {text} " in f" {self.text} "
 
     def placing(
         self, texts: Mapping[str, str], *, may_cut: bool = False
@@ -114,7 +115,7 @@ class Sentence:
 
 def folded(text: str) -> str:
     """In lower case, with each character in its place and the same wherever it is in a word."""
-    return text.replace("İ", "i").lower().replace("ς", "σ")
+    return text.replace("İ", "i").lower().replace("ς", "σ").replace("％", "%")
 
 
 def unspaced_letters(text: str) -> set[str]:

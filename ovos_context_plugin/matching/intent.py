@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..context.gates import Gates
 from ..language.syntax import placeholders
+from ..language.text import Sentence, closest_language
 from ..reading.reply import Reply
 from ..reading.slots import SlotSpec
 
@@ -65,6 +66,11 @@ class Intent:
     def has_form(self) -> bool:
         """Whether it may ask before its handler runs."""
         return bool(self.slots) or self.needs_confirming
+
+    def blocking_phrase(self, sentence: Sentence, lang: str) -> str | None:
+        """The first phrase in `sentence` that rules it out."""
+        blocked = self.blocked and self.blocked.get(closest_language(lang, self.blocked) or "")
+        return next(filter(sentence.has, blocked), None) if blocked else None
 
     @cached_property
     def skill_id(self) -> str:

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from ..language.syntax import Choice, Placeholder, parse
@@ -22,9 +23,13 @@ _ANY_WORD = "\ue000"
 _PIECE = re.compile(
     rf"(?<=[\d#])[-.,:](?=[\d#])|([-\s{APOSTROPHES}{PUNCTUATION}{_UNITS}{_OPERATORS}]+)|."
 )
+_AT_SPACE, _OUTSIDE_LATIN = "(?<![^ ])", "(?<![a-z0-9])|(?![a-z0-9])"
 _LINE_END = re.compile(" +|(?<= )")
 _LISTED = 0.99
 """What a letter of a listed value counts for, beside one that the line spells itself."""
+_CUT = 1000
+"""What it costs to part two letters of a spaced word, so that "{item}[s]" keeps a glass whole."""
+_LONGEST_LISTED = 64
 
 
 class Fit(NamedTuple):
@@ -33,6 +38,11 @@ class Fit(NamedTuple):
     score: float = 0
     trail: tuple[tuple[str | None, int], ...] = ()
     """Where each slot begins, and with None, where the line's own text does."""
+
+    @property
+    def is_in_slot(self) -> bool:
+        """Whether the last thing that it read is a slot, which nothing has ended yet."""
+        return bool(self.trail and self.trail[-1][0])
 
     def slots(self, text: "Text") -> Iterator[tuple[str, int, int]]:
         """Each slot, and where its value starts and ends in the sentence as it was written."""
@@ -57,6 +67,11 @@ class Text:
     def size(self, start: int, end: int) -> int:
         """How many of the characters between two offsets are in words."""
         return end - start - self.letters.count(" ", start, end)
+
+    def cuts_a_word(self, offset: int) -> bool:
+        """Whether it falls between two letters, in a script that takes spaces."""
+        pair = self.letters[offset - 1 : offset + 1]
+        return pair.isalpha() and not unspaced_letters(pair)
 
     def word_at(self, offset: int) -> int:
         """The position of the word that has this character."""
@@ -114,7 +129,8 @@ def _past_text(pattern: re.Pattern[str], before: _Fits, text: Text) -> _Fits:
         start, end = found.span()
         if fit := before.get(start):
             if end > start:
-                fit = Fit(fit.score + text.size(start, end), (*fit.trail, (None, start)))
+                cost = _CUT * (fit.is_in_slot and text.cuts_a_word(start))
+                fit = Fit(fit.score + text.size(start, end) - cost, (*fit.trail, (None, start)))
             _offer(fits, end, fit)
         start += 1
     return fits
@@ -122,22 +138,35 @@ def _past_text(pattern: re.Pattern[str], before: _Fits, text: Text) -> _Fits:
 
 def _past_slot(name: str, listing: Listing | None, before: _Fits, text: Text) -> _Fits:
     """A slot may end anywhere. Where that makes no difference, the earlier slots stay short."""
-    letters, fits, listed, top = text.letters, dict[int, Fit](), [], -1.0
-    for at, (score, trail) in sorted(before.items()):
-        follows_slot = bool(trail and trail[-1][0])
-        if follows_slot and " " not in letters[at - 1 : at + 1]:  # "{a}-{b}" does not divide "21"
+    letters, fits, listed, top = text.letters, dict[int, Fit](), list[tuple[int, Fit]](), -inf
+    for at in sorted(before):
+        fit = before[at]
+        if fit.is_in_slot and " " not in letters[at - 1 : at + 1]:  # "{a}-{b}" does not divide "21"
             continue
         start = len(letters) - len(letters[at:].lstrip())
-        opened = (*trail, (name, start))
-        if score > top:
-            top = score
-            fits |= dict.fromkeys(range(start + 1, len(letters)), Fit(score, opened))
-        for end in text.ends[text.word_at(start) :][: listing.longest] if listing else ():
-            if listing and listing.value(text.raw[start:end]):
-                listed.append((end, Fit(score + _LISTED * text.size(start, end), opened)))
+        if start and letters[start - 1 : start + 1].isdigit():  # nor does "#{n}"
+            continue
+        opened = Fit(fit.score - _CUT * text.cuts_a_word(start), (*fit.trail, (name, start)))
+        if opened.score > top:
+            top = opened.score
+            fits |= dict.fromkeys(range(start + 1, len(letters)), opened)
+        listed += _past_listed(listing, opened, text) if listing else ()
     for end, fit in listed:
         _offer(fits, end, fit)
     return fits
+
+
+def _past_listed(listing: Listing, opened: Fit, text: Text) -> list[tuple[int, Fit]]:
+    """A listed value shows where the slot ends: within a word, and even right before another."""
+    start, found = opened.trail[-1][1], []
+    words = text.ends[text.word_at(start) :][: listing.longest]
+    for end in range(start + 1, min(max(words, default=0), start + _LONGEST_LISTED) + 1):
+        said = text.letters[start:end]
+        if said[-1] != " " and " ".join(said.split()) in listing:
+            score = opened.score + _LISTED * text.size(start, end)
+            is_clear = said[-1].isalpha() and text.letters[end].isalpha()
+            found.append((end, Fit(score, (*opened.trail, *[(None, end)] * is_clear))))
+    return found
 
 
 @lru_cache(maxsize=16_384)
@@ -150,13 +179,13 @@ def _pattern(written: str, is_spaced: bool) -> re.Pattern[str]:
 def _translate(is_spaced: bool, piece: re.Match[str]) -> str:
     if marks := piece[1]:
         is_first, is_last = piece.start() == 0, piece.end() == len(piece.string)
-        return _between(marks if is_spaced else marks.strip(), is_first, is_last)
-    letter = {"#": r"\d", _ANY_WORD: "(?<![^ ])[^ ]+(?= )"}.get(piece[0]) or re.escape(piece[0])
+        return _between(marks, is_first, is_last, _AT_SPACE if is_spaced else _OUTSIDE_LATIN)
+    letter = {"#": r"[\d#]", _ANY_WORD: "(?<![^ ])[^ ]+(?= )"}.get(piece[0]) or re.escape(piece[0])
     # Recognisers disagree on where Chinese, Japanese and Korean take spaces.
     return letter if is_spaced else f" *{letter}"
 
 
-def _between(marks: str, is_first: bool, is_last: bool) -> str:
+def _between(marks: str, is_first: bool, is_last: bool, at_break: str) -> str:
     """For spaces, punctuation and signs. Only an operator, or a minus before a slot, must be said.
 
     Inside the text a hyphen, a space and a mark stand for each other: "wake-up", "whats".
@@ -167,8 +196,9 @@ def _between(marks: str, is_first: bool, is_last: bool) -> str:
     if needed:
         others = f"[ {re.escape(''.join(each for each in own if each not in needed))}]*"
         return others.join(["", *map(re.escape, needed), ""])
-    if is_spaced or not (is_inner or set(own).isdisjoint(APOSTROPHES)):
-        unsaid = "(?<![^ ])"
+    is_before_ending = is_first and own in ("-", ":", ".")  # "{place}:ssä"
+    if is_spaced or not (is_inner or is_before_ending or set(own).intersection(_UNITS)):
+        unsaid = at_break
     else:  # a sign that stands alone, as in "(-|minus)", is a word
         unsaid = "" if set(own).isdisjoint(f"-{_UNITS}") else "(?<! )"
     return f"(?:[ {re.escape(own + '-' * is_inner)}]+|{unsaid})"

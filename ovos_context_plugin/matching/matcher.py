@@ -327,11 +327,8 @@ class Round:
         )
 
     def _why_blocked(self, intent: Intent) -> str | None:
-        blocked = intent.blocked and intent.blocked.get(
-            closest_language(self.lang, intent.blocked) or ""
-        )
-        phrase = next(filter(self.heard.sentence.has, blocked or ()), None)
-        return phrase and f"blocked by the words {phrase!r}"
+        phrase = intent.blocked and intent.blocking_phrase(self.heard.sentence, self.lang)
+        return f"blocked by the words {phrase!r}" if phrase else None
 
     def _why_incomplete(
         self, intent: Intent, filled: set[str], wording: Wording, context: LiveContext

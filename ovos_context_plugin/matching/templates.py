@@ -7,6 +7,7 @@ from functools import cached_property
 from ..language.lexicon import Cues, Lexicon
 from ..language.syntax import sample
 from ..language.text import Sentence, Span, terms_in
+from ..reading.amounts.vocabulary import vocabulary
 from ..reading.listing import Listing
 from .coverage import leftover, loose_confidence, means_otherwise
 from .intent import Tier, Wording
@@ -56,7 +57,8 @@ class Templates:
         text = Text(cues.sentence)
         for span, fit in _fitting(lines, text, _spans(cues.sentence, self._lexicon)):
             places = {
-                name: _trimmed(start, end, text, cues) for name, start, end in fit.slots(text)
+                name: _trimmed(start, self._end(end, text, cues), text, cues)
+                for name, start, end in fit.slots(text)
             }
             values = {name: text.raw[start:end] for name, (start, end) in places.items()}
             captured = sum(text.size(*place) for place in places.values())
@@ -71,6 +73,16 @@ class Templates:
                 rest = leftover(cues, span.positions)
                 return Wording(loose_confidence(span.positions, len(rest)), values, rest)
         return None
+
+    def _end(self, end: int, text: Text, cues: Cues) -> int:
+        """A number keeps its ending: "{n}th" takes all of "fifth"."""
+        if not (text.cuts_a_word(end) and self._lexicon.lang):
+            return end
+        at = text.word_at(end)
+        is_amount = (
+            cues.sentence.words[at].rpartition("-")[2:] in vocabulary(self._lexicon.lang).terms
+        )
+        return text.ends[at] if is_amount else end
 
 
 def _fitting(

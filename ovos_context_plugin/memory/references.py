@@ -28,7 +28,7 @@ REFERENCE = re.compile(r"""\{(\{)?\s*([^\W\d](?:[^{}'"]|'[^']*'|"[^"]*")*)\}(?(1
 FIELD = re.compile(rf"{REFERENCE.pattern}|\{{((?:[^{{}}]|\{{\w+\}})+)\}}")
 """In a dialog: a reference, or anything else that ``str.format`` takes, such as ``{2nd}``."""
 _PLACEHOLDER = re.compile(r"([^.\[!:|]+)(?:[.\[!:][^|]*)?")
-_ODD_NAME = re.compile(r"\w+(?:-\w+)+|\d\w*")
+_ODD_NAME = re.compile(r"\w+(?:[- ]\w+)+|\d\w*")
 _ALLOWED = (
     *(nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Filter),
     *(nodes.Const, nodes.Neg, nodes.Keyword),

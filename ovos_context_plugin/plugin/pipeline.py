@@ -1,6 +1,7 @@
 """The pipeline plugin that ovos-core loads: its parts, and its three stages."""
 
 import time
+from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,9 @@ from ..context.conversation import Conversation, Conversations
 from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
 from ..forms.state import encode
+from ..language.text import Sentence
 from ..matching.catalog import Catalog
-from ..matching.intent import Tier, Verdict
+from ..matching.intent import Tier, Verdict, plain_name
 from ..matching.matcher import MAX_TRANSCRIPTS, Round, first_fitting
 from ..matching.near import NearMisses
 from ..ovos import topics
@@ -115,6 +117,11 @@ class ContextPipeline(ConfidenceMatcherPipeline):
                 conversation = self.conversations.get(session.session_id)
                 if conversation and not conversation.store.entries:
                     stages = [each for each in stages if each[0] != _HIGH_STAGE]
+        if self.declarations.skills:
+            stages = [
+                (name, self._heeding_blacklists(name, match) if "pada" in name else match)
+                for name, match in stages
+            ]
         return STACK.beside_engines(stages, session, self.catalog.gated_stock_intents)
 
     def match_high(
@@ -164,6 +171,19 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         if verdict:
             turn.winner, turn.tier = verdict, tier
         return verdict and _as_match(verdict, round_.context)
+
+    def _heeding_blacklists(self, stage: str, match: Callable[..., Any]) -> Callable[..., Any]:
+        """The older Padatious and Padacioso ignore some of a mixin skill's blacklists."""
+
+        def heeding(utterances: list[str], lang: str, message: Message) -> Any:
+            found = match(utterances, lang, message)
+            intent = found and self.catalog.intents.get(plain_name(found.match_type or ""))
+            if intent and intent.from_mixin and intent.blocked:
+                return None if intent.blocking_phrase(Sentence(found.utterance), lang) else found
+            return found
+
+        heeding.__name__ = getattr(match, "__name__", stage)  # core's answer to a probe names it
+        return heeding
 
     def _reach(self, turn: Turn | None, message: Message) -> Turn:
         if message.msg_type == topics.PROBE:

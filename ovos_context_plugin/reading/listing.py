@@ -61,6 +61,9 @@ class Listing:
         """Whether a word of it is unlikely to be said by chance."""
         return len(self._values) <= _MOST_HOLDERS
 
+    def __contains__(self, normalised: str) -> bool:
+        return normalised in self._values
+
     def value(self, text: str) -> str | None:
         """The value of a phrase, whatever its case and punctuation."""
         return self._values.get(text) or self._values.get(normalise(text))

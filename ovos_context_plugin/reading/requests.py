@@ -48,6 +48,8 @@ def read_request(
         if spec.type == "yesno":
             answer = _yes_or_no(Sentence(said), slots)
             values |= {} if answer is None else {name: answer}
+        elif name in slots.listings and not slots.listings[name].phrases:
+            continue  # an empty list takes nothing
         elif is_unlisted and not (spec.is_required or spec.type or name in dict(heard.rejected)):
             values[name] = said  # it cannot be asked for, so the handler decides
     doubts = {name: options for name, options in heard.doubts.items() if name not in values}

@@ -33,7 +33,8 @@ class Dialogs:
         chooser.recent_phrases = self._stock.recent_phrases
         if hidden := [_hidden(line) for line in lines if line[:1] not in ("", "#")]:
             chooser.templates[template_name] = hidden
-        chosen: str = chooser.render(template_name, {}, index)
+        with blaming(f"{template_name}.dialog"):
+            chosen: str = chooser.render(template_name, {}, index)
         if not hidden:  # the name itself, which may be any text
             return chosen
         parts = _MARK.split(chosen.translate(_SHOW_TAGS))

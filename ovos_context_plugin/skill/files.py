@@ -1,10 +1,9 @@
-"""Find a skill's resource files where ovos-workshop does, and log what is wrong with them."""
+"""Find a skill's resource files where ovos-workshop does."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-
-from ovos_utils.log import LOG
 
 from ..language.resources import Resources
 
@@ -21,11 +20,12 @@ _KINDS = {
 class Files(Resources):
     """One skill's files in one language. `types` is ovos-workshop's table of their folders."""
 
-    def __init__(self, types: Any) -> None:
-        super().__init__(self._find, self._log)
+    def __init__(self, types: Any, report: Callable[[str], None]) -> None:
+        super().__init__(
+            self._find, lambda path, line, why: report(f"{path}:{line}: left out: {why}")
+        )
         self._types = types
         self._listings: dict[Path, tuple[dict[str, Path], dict[str, int]]] = {}
-        self._logged: set[tuple[Path, int]] = set()
 
     def names(self, suffix: str) -> list[str]:
         """The skill's files of one kind."""
@@ -47,11 +47,6 @@ class Files(Resources):
         kind = getattr(self._types, _KINDS[Path(file_name).suffix])
         folders = filter(None, (kind.user_directory, kind.base_directory, kind.workshop_directory))
         return next(filter(None, (self._listing(each).get(file_name) for each in folders)), None)
-
-    def _log(self, path: Path, line: int, fault: str) -> None:
-        if (path, line) not in self._logged:  # several intents may read one file
-            self._logged.add((path, line))
-            LOG.error(f"{path}:{line}: left out: {fault}")
 
     def _listing(self, folder: Path) -> dict[str, Path]:
         """Kept until a folder changes: ovos-workshop walks them all again for each file."""

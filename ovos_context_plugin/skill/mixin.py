@@ -281,6 +281,12 @@ class ContextMixin(_Base):
         kwargs |= {"meta": meta} if meta else {}
         return run_for(message, super().speak, utterance, *args, **kwargs)
 
+    def get_response(self, *args: Any, **kwargs: Any) -> Any:
+        """The answer is text too, if it is spoken back."""
+        message = kwargs.get("message") or current_message()
+        answer = run_for(message, super().get_response, *args, **kwargs)
+        return self._context_runtime.room(message).handed(answer) if message else answer
+
     @property
     def dialog_renderer(self) -> Dialogs | None:
         """Fills in references too, and never reads a value as a template."""

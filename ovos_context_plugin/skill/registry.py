@@ -4,18 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from inspect import unwrap
+from math import inf
 from typing import Any
 from uuid import uuid4
 
 from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
-from ovos_workshop.intents import Intent
+from ovos_workshop.intents import Intent as KeywordIntent
 
 from ..context.keys import name_of
 from ..language.resources import compiled
 from ..matching.catalog import Catalog
 from ..matching.declaration import intent_from
-from ..matching.intent import plain_name
+from ..matching.intent import Intent, plain_name
 from ..matching.keywords import Vocabulary
 from ..ovos.adapter import Skill, StockMethods
 from ..ovos.hooks import forget_registrations
@@ -76,6 +77,8 @@ class Registry:
         self._lacking: defaultdict[str, set[_Registered]] = defaultdict(set)
         """By keyword: the intents that the engines may have once that can be said."""
         self._entity_files: list[str] = []
+        self.faults: dict[str, None] = {}
+        """What is wrong with the skill's files, each thing once."""
 
     def add(self, rules: IntentRules, handler: Handler | None) -> None:
         """Check an intent, and register it in place of any of the same name."""
@@ -89,14 +92,12 @@ class Registry:
                 raise ValueError(f"the intent name {name!r} is already taken")
 
         def report(fault: str) -> None:
-            LOG.error(f"{_place_of(handler) or skill_id}: {fault}")
+            self._report(f"{_place_of(handler) or skill_id}: {fault}")
 
         with blaming(f"{skill_id}: {name}"):
             declaration = declare(STACK.intent_topic(skill_id, name), rules, files, report)
             intent = intent_from(declaration)
-            needed = {slot.name for slot in (*intent.slots, *intent.implied_slots)}
-            for slot_name in needed.union(intent.slot_names if intent.templates else ()):
-                self._add_list(slot_name, files, is_hint=slot_name not in needed)
+            self._add_lists(intent, files)
         with self._lock:
             if known:
                 self._disable(known)
@@ -191,11 +192,18 @@ class Registry:
     def _vocabularies(self) -> dict[str, Vocabulary]:
         return self._catalog.vocabularies(self._skill.skill_id)
 
+    def _report(self, fault: str) -> None:
+        if fault not in self.faults:
+            self.faults[fault] = None
+            LOG.error(fault)
+
     def _files_in(self, root: str | None) -> dict[str, Files]:
         root, langs = root or self._skill.res_dir, self._skill.native_langs
         for lang in langs:
             if (root, lang) not in self._files:
-                self._files[root, lang] = Files(self._skill.load_lang(root, lang).types)
+                self._files[root, lang] = Files(
+                    self._skill.load_lang(root, lang).types, self._report
+                )
         return {lang: self._files[root, lang] for lang in langs}
 
     def _part(self, kind: str, lang: str, name: str) -> tuple[str, str, str, dict[str, str]]:
@@ -203,21 +211,26 @@ class Registry:
         values = words.lists[name].phrases if kind == "list" else words.phrases.get(name, {})
         return kind, lang, name, dict(values)
 
-    def _add_list(self, name: str, by_lang: Mapping[str, Files], *, is_hint: bool) -> None:
-        """A list belongs to the skill, and is sent once however many intents share it.
+    def _add_lists(self, intent: Intent, by_lang: Mapping[str, Files]) -> None:
+        """A template's other slots have lists only as hints, which are not worth much memory."""
+        declared, implied = (
+            {each.name for each in s} for s in (intent.slots, intent.implied_slots)
+        )
+        for name in declared.union(implied, intent.slot_names if intent.templates else ()):
+            most = inf if name in implied else LONGEST_HINT
+            for lang, files in by_lang.items():
+                values = files.values(name)
+                if values is not None and (name in declared or 0 < len(values) <= most):
+                    self._set_list(name, lang, values)
 
-        A hint only tells where a slot ends in a template, which is not worth a long list's memory.
-        """
-        for lang, files in by_lang.items():
-            values = files.values(name)
-            if is_hint and not 0 < len(values or ()) <= LONGEST_HINT:
-                continue
-            known = self._vocabularies.get(lang, Vocabulary()).lists.get(name)
-            if values is not None and values != (known and known.phrases):
-                listing = listing_of(values, lang)
-                with self._lock:
-                    self._catalog.set_list(self._skill.skill_id, lang, name, listing)
-                    self._stamps["list", lang, name] = uuid4().hex
+    def _set_list(self, name: str, lang: str, values: dict[str, str]) -> None:
+        """A list belongs to the skill, and is sent once however many intents share it."""
+        known = self._vocabularies.get(lang, Vocabulary()).lists.get(name)
+        if known is None or values != known.phrases:
+            listing = listing_of(values, lang)
+            with self._lock:
+                self._catalog.set_list(self._skill.skill_id, lang, name, listing)
+                self._stamps["list", lang, name] = uuid4().hex
 
     def _switch(self, name: str, switch: Callable[[_Registered], None]) -> bool:
         with self._lock:
@@ -272,13 +285,13 @@ class Registry:
         else:  # Registering rewrites the intent in place, and a decorator's is shared by the class.
             parts = intent.requires, intent.at_least_one, intent.optional, intent.excludes
             name = registered.topic.partition(":")[2]
-            self._stock.register_intent(Intent(name, *map(list, parts)), None)
+            self._stock.register_intent(KeywordIntent(name, *map(list, parts)), None)
 
     def _send_entity_file(self, name: str) -> None:
         file_name = f"{name.removesuffix('.entity')}.entity"
         lines = {lang: files.templates(file_name) for lang, files in self._files_in(None).items()}
         if not any(lines.values()):
-            LOG.error(f"{self._skill.skill_id}: {file_name} is missing or empty")
+            self._report(f"{self._skill.skill_id}: {file_name} is missing or empty")
         STACK.register_entity(self._skill, self._stock, name, lines)
 
     def _send_phrases(self, lang: str, keyword: str, values: Mapping[str, str]) -> None:

@@ -8,6 +8,7 @@ import pytest
 from ovos_workshop.intents import IntentBuilder
 
 from ovos_context_plugin import Slot, intent_handler
+from ovos_context_plugin.tools.harness.assistant import PIPELINE
 from tests.support import (
     Blank,
     StockBlank,
@@ -62,7 +63,7 @@ def test_a_near_miss_keeps_a_slot_that_touches_a_sign(ovos, load):
     [
         ("zh-CN", "播放{song}", "不要", "播放七里香", "好", "播放七里香不要"),
         ("ja-JP", "{song}をかけて", "あとで", "七里香をかけて", "はい", "あとで七里香をかけて"),
-        ("ko-KR", "{song} 틀어 줘", "나중에", "七里香 틀어줘", "네", "나중에는 七里香 틀어줘"),
+        ("ko-KR", "{song} 틀어 줘", "나중에", "七里香 틀어줘", "네", "나중에 七里香 틀어줘"),
     ],
 )
 def test_a_dialog_in_a_script_without_spaces(
@@ -89,6 +90,37 @@ def test_lists_tell_where_a_slot_ends(ovos, load, rules):
         "Ben",
     ]
     assert slots_of(ovos, skill, "play Help by Ada", "song", "artist") == ["Help", "Ada"]
+
+
+def test_lists_divide_a_run_of_letters(ovos, load):
+    lists = {"a.entity": "我的乐队\n大杯\napple"}
+    skill = load(Blank, {"it.intent": "播放{a}的{b}\n我要{a}{b}\nbuy {a}[s]", **lists})
+    skill.on("it.intent", **GATED)
+    said = "播放我的乐队的七里香", "我要大杯奶茶", "buy apples", "buy glass"
+    heard = [slots_of(ovos, skill, each, "a", "b") for each in said]
+    assert heard == [["我的乐队", "七里香"], ["大杯", "奶茶"], ["apple", None], ["glass", None]]
+
+
+def test_a_piece_of_an_ordinal_is_no_number(ovos, load):
+    skill = load(Blank, {"it.intent": "go to the {n}th floor"})
+    skill.on("it.intent", slots=[Slot("n", type="number")])
+    assert slots_of(ovos, skill, "go to the 25th floor", "n") == [25]
+    assert slots_of(ovos, skill, "go to the twenty fifth floor", "n") == [None]  # not 20
+
+
+def test_a_korean_blacklist_blocks_whole_words(ovos, load):
+    skill = load(Blank, {"it.intent": "{song} 틀어 줘", "it.blacklist": "안"})
+    skill.on("it.intent", **GATED)
+    assert talk(ovos, "안녕 틀어 줘", "그거 안 틀어 줘") == ["it", ""]
+
+
+@pytest.mark.parametrize("engine", ["padatious", "padacioso"])
+def test_no_engine_runs_an_intent_that_its_blacklist_rules_out(make_assistant, tmp_path, engine):
+    files = {"it.intent": "call {who} now", "it.blacklist": "taxi", "no.voc": "cab"}
+    ovos = make_assistant(pipeline=[each.replace("padatious", engine) for each in PIPELINE])
+    skill = ovos.load(Blank, resources_dir=str(write_files(tmp_path, files)))
+    skill.on("it.intent", voc_blacklist=["no"])
+    assert talk(ovos, "call a taxi now", "call a cab now", "call Ada now") == ["", "", "it"]
 
 
 BLACKLIST = {
@@ -128,6 +160,16 @@ def test_an_empty_list_takes_nothing_until_the_skill_adds_to_it(ovos, load):
     assert talk(ovos, "book it", "window") == ["which?", "which?"]
     skill.register_vocabulary("window", "seat")
     assert slots_of(ovos, skill, "window", "seat") == ["window"]
+
+
+def test_an_empty_list_closes_only_a_declared_slot(ovos, load):
+    lists = dict.fromkeys(("seat.entity", "place.entity"), "#\n##")
+    skill = load(Blank, {"sit.intent": "sit at {seat}", "rain.intent": "rain in {place}", **lists})
+    skill.on("sit.intent", slots=[Slot("seat")])
+    skill.on("rain.intent", follow_up=True)
+    assert slots_of(ovos, skill, "sit at anything", "seat") == [None]
+    heard = [slots_of(ovos, skill, each, "place") for each in ("rain in Oslo", "and Bergen")]
+    assert heard == [["Oslo"], ["Bergen"]]
 
 
 FAULTY = {
@@ -184,7 +226,8 @@ def test_a_faulty_line_or_a_missing_file_is_logged_and_the_rest_loads(ovos, load
     ("line", "data", "said"),
     [
         ("hi {first-name}", {"first-name": "Ada"}, "hi Ada"),
-        ("hi {first-name}.", {}, "hi."),
+        ("hi {first-name} {last name}.", {}, "hi."),
+        ("I <3 {a}", {"a": "O'Neil & co>"}, "I <3 O'Neil & co›"),
         ("hi {first name} and {2nd}", {"first name": "Ada", "2nd": "Bo"}, "hi Ada and Bo"),
         ("{a-b:.1f} {n:0{w}} {class}", {"a-b": 0.25, "n": 7, "w": 3, "class": "x"}, "0.2 007 x"),
         ("{a-b[0]} {{ a-b }}", {"a-b": "xy"}, "x xy"),
@@ -197,6 +240,7 @@ def test_a_dialog_takes_any_placeholder_that_ovos_does(load, line, data, said):
 IN_ASCII = """
 import locale, sys
 from ovos_context_plugin.tools.harness.assistant import Assistant
+from ovos_context_plugin.tools.harness.assistant import PIPELINE
 from tests.support import Blank
 
 assert locale.getpreferredencoding() not in ("UTF-8", "utf-8")

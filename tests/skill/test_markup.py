@@ -69,6 +69,20 @@ def test_a_tag_that_the_user_leaves_open_swallows_nothing(ovos, load):
     assert spoken(ovos, "call me <audio from now on") == f"‹audio it is {PAUSE}"
 
 
+@pytest.mark.parametrize("said", ["a < b", "<<3", "<b"])
+def test_a_stray_bracket_spoils_none_of_the_authors_markup(ovos, load, said):
+    skill = load(Blank, FILES)
+    skill.on("call.intent", lambda message: skill.speak(f"Well {PAUSE}"))
+    assert spoken(ovos, f"call me {said} from now on") == f"Well {PAUSE}"
+
+
+def test_an_answer_to_get_response_is_text_however_it_is_respaced(ovos, load):
+    skill = load(Blank, FILES)
+    skill.on("again.intent", lambda m: skill.speak(" ".join(skill.get_response("Who?").split())))
+    ovos.say("who am I")
+    assert spoken(ovos, TAG.replace(" ", "  ")) == WORDS
+
+
 def test_a_form_reads_back_and_hands_on_the_users_words(ovos, load):
     files = {"check.dialog": "{note}?"}
     skill = form_skill(load, Slot("note", "what", type="text"), files=files, confirm="check")

@@ -72,7 +72,7 @@ def test_a_stock_skill(cli):
     ("body", "words"),
     [
         ("x = 1 / 0", "__init__.py:8: ZeroDivisionError"),
-        ("@intent_handler('lost.intent')\ndef a(self): ...", "lost.intent is missing"),
+        ("@intent_handler('a.intent', confirm='lost')\ndef a(self): ...", "lost.dialog is missing"),
         (None, "holds no __init__.py"),
     ],
 )
@@ -163,3 +163,14 @@ def test_a_crash_names_its_line_and_a_waiting_room_holds_up_no_other(cli, tmp_pa
 def test_a_folder_of_skills_is_not_taken_for_its_first(cli):
     result = cli("chat", EXAMPLES)
     assert (result.returncode, "several skills" in result.stderr) == (2, True)
+
+
+def test_a_faulty_line_is_shown_and_the_rest_runs(cli, tmp_path):
+    body = """
+        @intent_handler("a.intent")
+        def a(self, message):
+            self.speak("Done.")
+    """
+    result = cli("chat", write_skill(tmp_path, body, {"a.intent": "go\n(stay"}), input="go\n")
+    assert "a.intent:2: left out: missing ')'" in result.stderr
+    assert "OVOS: Done." in result.stdout

@@ -271,6 +271,7 @@ def test_broken_resource_files(cli, tmp_path):
         "b.intent": "some <drink>",
         "c.voc": "caf\xe9".encode("latin-1"),
         "d.rx": "(?P<x",
+        "e.dialog": "{{ fine }} {a:{b}} :)\nlit {room",
     }
     result = cli("check", write_skill(tmp_path, "...", files))
     lines = result.stdout.replace(f"{tmp_path}/locale/en-US/", "").splitlines()
@@ -280,7 +281,8 @@ def test_broken_resource_files(cli, tmp_path):
         "c.voc:1: error: this file must be saved as UTF-8",
     ]
     assert lines[3].startswith("d.rx:1: error: bad regular expression")
-    assert (result.returncode, result.stderr) == (1, "4 errors.\n")
+    assert lines[4] == "e.dialog:2: error: unmatched '{' in 'lit {room'"
+    assert (result.returncode, result.stderr) == (1, "5 errors.\n")
 
 
 def test_an_empty_list_and_a_missing_blacklist(cli, tmp_path):

@@ -12,7 +12,7 @@ from typing import Literal
 from ...language.resources import Resources
 from ...language.syntax import numbered_lines
 from ...memory.conditions import parse_conditions
-from ...memory.references import REFERENCE, STORES, data_name, reference, target
+from ...memory.references import FIELD, REFERENCE, STORES, data_name, reference, target
 from ...reading.slots import TYPES as SLOT_TYPES
 from .outline import Need, Outline, Place
 
@@ -129,7 +129,7 @@ def _unreadable_lines(skill: Outline) -> Iterator[Finding]:
 
 
 def _empty_lists(skill: Outline) -> Iterator[Finding]:
-    closed = {slot.name for slot in skill.slots if slot.type is None and slot.prompt}
+    closed = {slot.name for slot in skill.slots if slot.type is None}
     for lang, paths in skill.locales.files.items():
         for path in paths:
             name, filled = path.stem, skill.locales.languages_by_file
@@ -202,12 +202,17 @@ def _unreadable_in(paths: list[Path]) -> list[Finding]:
     readers: dict[str, Callable[[str], object]] = {
         ".intent": files.templates,
         ".rx": files.patterns,
-        ".dialog": files.lines,
+        ".dialog": partial(files.read, read=_check_braces),
     }
     for path in paths:
         by_name[path.name] = path  # two folders may have a file of one name
         readers.get(path.suffix, files.synonyms)(path.name)
     return found
+
+
+def _check_braces(line: str) -> None:
+    if stray := re.search("[{}]", FIELD.sub("", line)):
+        raise ValueError(f"unmatched {stray[0]!r} in {line!r:.200}")
 
 
 def _refused_attributes(skill: Outline) -> Iterator[Finding]:

@@ -231,9 +231,12 @@ def _sandbox(skills: Sequence[Path], lang: str) -> Iterator["Chat"]:
 
 def _load(assistant: "Chat", folder: Path) -> None:
     try:
-        assistant.load(folder)
+        skill = assistant.load(folder)
     except Exception as error:  # the skill's own code ran, and may raise anything
         frames = traceback.extract_tb(error.__traceback__)
         own = [each for each in frames if Path(each.filename).is_relative_to(folder.resolve())]
         place = f"{own[-1].filename}:{own[-1].lineno}" if own else f"cannot load {folder}"
         raise WrongCall(plain(f"{place}: {type(error).__name__}: {error}")) from None
+    runtime = getattr(skill, "_context_runtime", None)
+    for fault in runtime.registry.faults if runtime else ():  # OVOS's log is off here
+        show(plain(fault), err=True)
