@@ -190,12 +190,17 @@ def compare(make_assistant, package, cache, lang="en-US", most_lines=10**6):
         _, heard = play(start, package, lang, most_lines, how, sentences)
         for sentence, meant in sentences.items():
             meant = meant and (meant[0], {k: _plain(v) for k, v in meant[1].items()})
-            got = heard[sentence]
-            verdict = (
-                "same" if got == stock[sentence] else "better" if got == meant else "different"
-            )
-            verdicts[how, sentence] = verdict, meant, stock[sentence], got
+            found = meant, stock[sentence], heard[sentence]
+            verdicts[how, sentence] = _verdict(*found), *found
     return verdicts
+
+
+def _verdict(meant, stock, got):
+    """Padatious gives a slot that touches a letter under a wrong name, which the mixin leaves."""
+    if got == stock:
+        return "same"
+    mended = meant and stock and (meant[0], stock[1] | meant[1])
+    return "better" if got and got in (meant, mended) else "different"
 
 
 def main():
