@@ -29,7 +29,8 @@ def test_the_demo_runs_from_an_installed_copy(origin, wheel, repository, tmp_pat
 def test_no_requirement_has_a_bound_or_is_part_of_ovos(installed):
     (plugin,) = distributions(path=[str(installed)])
     for need in map(Requirement, plugin.requires):
-        assert not need.specifier and not need.name.startswith("ovos"), need
+        assert not need.specifier, need
+        assert need.name.startswith("ovos") == (str(need.marker) == 'extra == "tools"'), need
 
 
 def test_the_examples_require_only_the_plugin():

@@ -14,7 +14,8 @@ from tests.support import EXAMPLES, ROOT
 @pytest.mark.parametrize("kind", ["stable", "stable-skills", "testing", "alpha"])
 def test_nothing_moves(kind, installer, wheel, installed, tmp_path):
     (plugin,) = distributions(path=[str(installed)])
-    extras = ",".join(plugin.metadata.get_all("Provides-Extra"))
+    # That one installs OVOS itself, on a machine that is no device.
+    extras = ",".join(set(plugin.metadata.get_all("Provides-Extra")) - {"tools"})
     device = Environment(tmp_path, kind)
     before = device.versions()
     device.install(f"{wheel}[{extras}]", by=installer)
