@@ -20,9 +20,8 @@ _UNITS = "%°$€£¥"
 """Signs that a recogniser may write or leave out."""
 _OPERATORS = "+*/=×÷^&"
 _ANY_WORD = "\ue000"
-_PIECE = re.compile(
-    rf"(?<=[\d#])[-.,:](?=[\d#])|([-\s{APOSTROPHES}{PUNCTUATION}{_UNITS}{_OPERATORS}]+)|."
-)
+_MARKS = re.compile(rf"[-\s{APOSTROPHES}{PUNCTUATION}{_UNITS}{_OPERATORS}]+")
+_PIECE = re.compile(rf"(?<=[\d#])[-.,:](?=[\d#])|({_MARKS.pattern})|.")
 _AT_SPACE, _OUTSIDE_LATIN = "(?<![^ ])", "(?<![a-z0-9])|(?![a-z0-9])"
 _LINE_END = re.compile(" +|(?<= )")
 _LISTED = 0.99
@@ -181,8 +180,9 @@ def _translate(is_spaced: bool, piece: re.Match[str]) -> str:
         is_first, is_last = piece.start() == 0, piece.end() == len(piece.string)
         return _between(marks, is_first, is_last, _AT_SPACE if is_spaced else _OUTSIDE_LATIN)
     letter = {"#": r"[\d#]", _ANY_WORD: "(?<![^ ])[^ ]+(?= )"}.get(piece[0]) or re.escape(piece[0])
-    # Recognisers disagree on where Chinese, Japanese and Korean take spaces.
-    return letter if is_spaced else f" *{letter}"
+    # Recognisers disagree on where Chinese, Japanese and Korean take spaces. Marks take their own.
+    follows_marks = _MARKS.match(piece.string[piece.start() - 1 : piece.start()])
+    return letter if is_spaced or follows_marks else f" *{letter}"
 
 
 def _between(marks: str, is_first: bool, is_last: bool, at_break: str) -> str:
