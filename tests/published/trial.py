@@ -94,7 +94,7 @@ def resource_files(package, lang):
             if line and not line.startswith("#")
         ]
         for path in sorted(package.rglob("*"))
-        if path.suffix in (".intent", ".voc", ".entity")
+        if path.suffix in (".intent", ".voc", ".entity", ".rx")
         and lang.lower() in map(str.lower, path.parts)
     }
 
@@ -126,12 +126,17 @@ def samples(files, registered, most_lines):
                 k: one_of(f"{k}.entity") or next(invented) for k in re.findall("{(.+?)}", text)
             }
             found[text.replace("#", "7").format(**slots)] = name.removesuffix(".intent"), slots
+    patterns = "".join(line for name in files if name.endswith(".rx") for line in files[name])
     by_keyword = {name[:-4].lower(): name for name in files if name.endswith(".voc")}
     for groups in (
         sorted(each for each in registered if isinstance(each, list)) * 2 * SENTENCES_A_LINE
     ):
-        said = [one_of(by_keyword.get(chance.choice(group).lower())) for group in groups]
-        found.setdefault(" ".join(each or next(invented) for each in said), None)
+        keywords = [chance.choice(group) for group in groups]
+        said = (  # a keyword with no phrases and no pattern is a context key, and goes unsaid
+            next(invented) if f"<{each}>" in patterns else one_of(by_keyword.get(each.lower()))
+            for each in keywords
+        )
+        found.setdefault(" ".join(filter(None, said)), None)
     return found
 
 
