@@ -68,7 +68,7 @@ class Intent:
         return bool(self.slots) or self.needs_confirming
 
     def blocking_phrase(self, sentence: Sentence, lang: str) -> str | None:
-        """The first phrase in `sentence` that rules it out."""
+        """A phrase in `sentence` that rules it out, if there is one."""
         blocked = self.blocked and self.blocked.get(closest_language(lang, self.blocked) or "")
         return next(filter(sentence.has, blocked), None) if blocked else None
 

@@ -263,7 +263,7 @@ class Round:
 
     def _judge(self, intent: Intent, wording: Wording, context: LiveContext) -> Verdict:
         said, points = wording.slots, lexicon(self.lang).points
-        if said and intent.blacklists:
+        if said and any(intent.blacklists.values()):
             is_blacklisted = self.catalog.slots(intent, self.lang).is_blacklisted
             said = {name: text for name, text in said.items() if not is_blacklisted(name, text)}
         # "She" and "there" name nothing, so context may stand in for them.

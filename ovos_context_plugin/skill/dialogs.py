@@ -43,7 +43,9 @@ class Dialogs:
         with blaming(f"{template_name}.dialog"):
             scope = self._scope(context or {})
             values = [_value(bytes.fromhex(each).decode(), scope) for each in parts[1::2]]
-        return joined(parts[::2], values, lexicon(scope.lang).first("and"))
+        own = parts[::2]
+        may_be_ssml = any("<" in each for each in own)  # only that needs the language's tables
+        return joined(own, values, lexicon(scope.lang).first("and") if may_be_ssml else None)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stock, name)

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 from uuid import uuid4
 
-from ..memory.references import REFERENCE, Lookup, Scope, reference, render
+from ..memory.references import REFERENCE, Lookup, Scope, reference, render, source_of
 from ..reading.slots import as_json
 from ..transport import Response, prepare, send
 from .declaring import Webhook, hiding_keys, sources_in
@@ -115,7 +115,7 @@ class _Parts:
         if not isinstance(template, str):
             return template
         if whole := REFERENCE.fullmatch(template):
-            return reference(whole[2].strip()).evaluate(self._scope)
+            return reference(source_of(whole)).evaluate(self._scope)
         return render(template, self._scope)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from ..memory.references import QUOTED_LENGTH, REFERENCE, STORES, reference
+from ..memory.references import QUOTED_LENGTH, REFERENCE, STORES, reference, source_of
 from ..memory.storage.base import to_json
 from ..transport import check_timeout, origin_of, prepare
 
@@ -52,7 +52,7 @@ class Webhook:
 
 def sources_in(template: Any) -> Iterator[str]:
     """What stands between the braces of each reference, at any depth."""
-    return (found[2].strip() for text in _texts(template) for found in REFERENCE.finditer(text))
+    return (source_of(found) for text in _texts(template) for found in REFERENCE.finditer(text))
 
 
 def _texts(template: Any) -> Iterator[str]:

@@ -12,7 +12,7 @@ from typing import Literal
 from ...language.resources import Resources
 from ...language.syntax import numbered_lines
 from ...memory.conditions import parse_conditions
-from ...memory.references import FIELD, REFERENCE, STORES, data_name, reference, target
+from ...memory.references import FIELD, REFERENCE, STORES, data_name, reference, source_of, target
 from ...reading.slots import TYPES as SLOT_TYPES
 from .outline import Need, Outline, Place
 
@@ -242,7 +242,7 @@ def _dialog_references(skill: Outline) -> Iterator[tuple[Place, str]]:
         with suppress(ValueError):  # a file that is not UTF-8 has a finding of its own
             for number, line in numbered_lines(path).items():
                 for found in REFERENCE.finditer(line):
-                    yield Place(path, number), found[2].strip()
+                    yield Place(path, number), source_of(found)
 
 
 def _may_be_dialog_data(source: str, skill: Outline) -> bool:
