@@ -1,7 +1,8 @@
 """What was said in one conversation, kept in memory only."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from sys import intern
+from typing import NamedTuple
 
 MAX_LINES = 50
 MAX_LINE_LENGTH = 2000
@@ -9,6 +10,15 @@ IDLE_SECONDS = 30 * 60
 """After this long a silence, a new conversation begins."""
 
 _ITEM_BYTES = 40  # about what an item costs in memory, beside its text
+
+
+class Request(NamedTuple):
+    """A sentence that ran an intent, for a follow-up to build on."""
+
+    intent: str
+    sentence: str
+    caught: Mapping[str, str]
+    """The text that the engine gave each slot."""
 
 
 class History:
@@ -23,6 +33,7 @@ class History:
         "is_muted",
         "owner",
         "question",
+        "request",
         "size",
     )
 
@@ -37,6 +48,8 @@ class History:
         """The ``.dialog`` file of the assistant's last line."""
         self.question: str | None = None
         """That line, if it was a question."""
+        self.request: Request | None = None
+        """What the latest turn asked of a skill, if it ran an intent."""
         self.is_muted = False
         """Whether the rest of this turn goes unrecorded, since the user asked to be forgotten."""
 

@@ -12,7 +12,7 @@ from ovos_utils.log import LOG
 
 from ..context.conversation import Conversation, Conversations
 from ..context.copies import View
-from ..context.history import MAX_LINE_LENGTH, History
+from ..context.history import MAX_LINE_LENGTH, History, Request
 from ..forms.state import FORM, newest_first
 from ..memory.storage.base import Line, Owner
 from ..ovos.owners import owner_of
@@ -21,6 +21,9 @@ from .turn import Turn
 
 LOG_NAME = "transcript"
 
+_LONGEST_REQUEST = 200
+_FOLLOW_UP_SECONDS = 120.0
+"""For an owner whose ``context.timeout`` is endless."""
 _BACKLOG = 1000
 _FIRST_PURGE_SECONDS = 60
 _PURGE_SECONDS = 3600
@@ -32,6 +35,7 @@ class Records:
     def __init__(self, conversations: Conversations, settings: Settings) -> None:
         self.transcripts = Transcripts(settings)
         self.hub = settings.hub
+        self._follow_up_seconds = settings.lifetime or _FOLLOW_UP_SECONDS
         self._conversations, self._is_trusted = conversations, settings.trusts_identity
 
     def owner_of(self, message: Message) -> Owner:
@@ -47,12 +51,23 @@ class Records:
             conversation.history = History(owner)
         conversation.history.is_muted = owner is None
         conversation.note_speaker(owner)
+        if owner and time.time() - conversation.history.at <= self._follow_up_seconds:
+            turn.follows = conversation.history.request
+        conversation.history.request = None
         self._add(conversation.history, "user", turn.utterance)
 
-    def add_intent(self, turn: Turn, conversation: Conversation) -> None:
+    def add_intent(self, turn: Turn, dispatch: Message, conversation: Conversation) -> None:
         """Note the intent that the turn dispatched."""
         if turn.intent and not conversation.history.is_muted:
             conversation.history.add_intent(turn.intent)
+            sentence = turn.rewritten or turn.utterance
+            if 0 < len(sentence) <= _LONGEST_REQUEST and not turn.is_over:
+                caught = {
+                    name: text
+                    for name, text in dispatch.data.items()
+                    if isinstance(text, str) and len(text) < len(sentence)
+                }
+                conversation.history.request = Request(turn.intent, sentence, caught)
 
     def add_speech(self, turn: Turn, message: Message, conversation: Conversation) -> None:
         """Note the line that the turn has just spoken."""

@@ -8,6 +8,7 @@ from uuid import uuid4
 from ..context.copies import View
 from ..context.entry import Entry
 from ..context.gates import LiveContext
+from ..context.history import Request
 from ..matching.intent import Tier, Verdict
 from ..matching.matcher import Round
 
@@ -27,6 +28,11 @@ class Turn:
     """A copy's entries as they travelled, and as they were read."""
     before: dict[str, Entry] | None = None
     """The entries that the turn found, if someone is watching and has not yet had its trace."""
+
+    follows: Request | None = None
+    """The request of the turn before, if it is recent."""
+    rewritten: str | None = None
+    """The whole sentence that was matched in place of a follow-up."""
 
     context: LiveContext | None = None
     """What the stages match against, once core has reached one."""

@@ -119,7 +119,7 @@ class Turns:
                     turn.intent = plain_name(message.msg_type)
                     turn.running = message.context["skill_id"]
                     turn.slots = tracing.dispatched_slots(turn, message, self._catalog)
-                    self._records.add_intent(turn, conversation)
+                    self._records.add_intent(turn, message, conversation)
                 case Step.STARTED if len(turn.handlers) < _MOST_OPEN:
                     turn.handlers[_handler(message)] = _view_in(message, turn)
                     # A mixin skill now moves its form on, in skill/request.py, and calls the
