@@ -1,10 +1,10 @@
 """The words of each language that tell what a sentence does, read from ``locale/``."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 from ..paths import bundled
 from .syntax import expand, read_lines
@@ -23,6 +23,7 @@ Cue = Literal[
 ]  # fmt: skip
 """``locale/en-US/cues.txt`` explains each, but for "idle": what could go without losing a fact."""
 
+Name = TypeVar("Name", bound=str)
 CueSet = frozenset[Cue]
 _NO_CUE: CueSet = frozenset()
 
@@ -71,6 +72,11 @@ class Cues:
         """The phrase that a word is in, or else the word."""
         return self._spans.get(position) or Span(position, position + 1)
 
+    def hides(self, span: Span) -> bool:
+        """Whether `span` is inside an idiom: the "one" of "one moment" is no count."""
+        whole = self.phrase_at(span.start)
+        return whole != span and span.end <= whole.end
+
     def is_only(self, span: Span, cue: Cue) -> bool:
         """Whether `span` is exactly one phrase with this cue."""
         return span in self.spans(cue)
@@ -100,7 +106,7 @@ class Lexicon:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self.lang = folder.name if folder else None
-        self._lists = _read_lists(self.lines("cues.txt"))
+        self._lists = read_lists(self, "cues.txt", get_args(Cue))
         self.introductions = phrases(self._lists.pop("introduction", ()))
         """What leads up to a name: "my name is"."""
         self.shares = phrases(self._lists.pop("share", ()))
@@ -166,17 +172,18 @@ class Lexicon:
         return read_lines(path) if path and path.exists() else []
 
 
-def _read_lists(lines: list[str]) -> dict[Cue, list[str]]:
-    names: dict[str, Cue] = {f"= {cue}": cue for cue in get_args(Cue)}
-    lists: dict[Cue, list[str]] = {}
+def read_lists(words: Lexicon, file_name: str, known: Iterable[Name]) -> dict[Name, list[str]]:
+    """The phrases in one of a language's files, where ``= name`` opens a list."""
+    names = {f"= {name}": name for name in known}
+    lists: dict[Name, list[str]] = {}
     listed: list[str] = []
-    for line in lines:
+    for line in words.lines(file_name):
         if not line.startswith("="):
             listed += expand(line)
         elif line in names:
             listed = lists.setdefault(names[line], [])
         else:
-            raise ValueError(f"cues.txt has a list of no known name: {line!r}")
+            raise ValueError(f"{file_name} has a list of no known name: {line!r}")
     return lists
 
 

@@ -30,6 +30,10 @@ class Span(NamedTuple):
         """The index in the sentence of each of its words."""
         return range(self.start, self.end)
 
+    def overlaps(self, other: "Span") -> bool:
+        """Whether they share a word."""
+        return self.start < other.end and other.start < self.end
+
 
 class Sentence:
     """Lower-case words without the punctuation around them. An apostrophe splits a word."""

@@ -16,6 +16,7 @@ from .catalog import Catalog
 from .coverage import is_another_request
 from .intent import EXACT, PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
+from .rescuing import is_sure
 from .resuming import form_verdict, fragment_verdicts
 from .templates import Templates
 from .utterance import Utterance
@@ -31,7 +32,9 @@ def first_fitting(rounds: Sequence["Round"]) -> "Round":
     """A later transcript counts only when the earlier ones fit nothing."""
     if len(rounds) == 1:
         return rounds[0]
-    return next((each for each in rounds if each.fits_something), rounds[0])
+    first = next((each for each in rounds if each.fits_something), rounds[0])
+    first.alternatives = [each for each in rounds if each is not first]
+    return first
 
 
 class Round:
@@ -52,6 +55,8 @@ class Round:
         self.context = context
         self._why_barred = why_barred
         self.heard = Utterance(utterance, lang, now)
+        self.alternatives: Sequence[Round] = ()
+        """The rounds of the other transcripts."""
         self._judged: dict[tuple[Intent, LiveContext], Verdict | None] = {}
 
     @property
@@ -128,7 +133,29 @@ class Round:
         is_hidden = bool(self._verdicts(hiding, _NO_CONTEXT))
         best = self.rival if is_hidden else self._best_unaided(missable)
         is_good = best and (best.confidence >= PADDED or (is_hidden and best.by_engine >= tier))
-        return best if is_good else None
+        if is_good or tier is not Tier.LOW:
+            return best if is_good else None
+        # The engines look at every transcript, and "what's" may be in only one of them.
+        return next(filter(None, (each.rescued() for each in (self, *self.alternatives))), None)
+
+    def rescued(self) -> Verdict | None:
+        """A stock skill's template, which waits until the engines' medium stages have passed."""
+
+        def rescuable() -> list[Intent]:
+            stock = (each for each in self._engines_intents() if not each.from_mixin)
+            return [each for each in stock if each.templates and each.follows_up]
+
+        verdicts = (each for each in self._verdicts(rescuable, _NO_CONTEXT) if not each.refusal)
+        sure = (each for each in verdicts if is_sure(each, self.lang, self.heard.now))
+        return max(sure, key=lambda verdict: verdict.confidence, default=None)
+
+    def within(self, skill_id: str) -> list[Verdict]:
+        """The matches that need no context among one skill's intents."""
+
+        def own() -> list[Intent]:
+            return [each for each in self._engines_intents() if each.skill_id == skill_id]
+
+        return [each for each in self._verdicts(own, _NO_CONTEXT) if not each.refusal]
 
     def winner(self, tier: Tier) -> Verdict | None:
         """The match that the plugin makes at this stage, if any."""

@@ -7,8 +7,8 @@ from ..context.gates import LiveContext
 from ..forms.state import FORM, LAST, newest_first
 from ..language.text import Sentence
 from ..reading.answers import read_answer
+from ..reading.fragments import read_fragment
 from ..reading.reply import Act, Fit
-from ..reading.requests import read_fragment
 from .catalog import Catalog
 from .intent import PADDED, Tier, Verdict
 
@@ -55,10 +55,10 @@ def fragment_verdicts(
     """One for each recent request that the sentence could change: "and tomorrow?"."""
     for key, name, last in newest_first(LAST, context.entries):
         intent = catalog.intents.get(name)
-        if intent is None or not intent.follows_up:
+        if intent is None or not (intent.follows_up and intent.from_mixin):
             continue
         slots = catalog.slots(intent, lang, for_fragments=True)
-        reply = read_fragment(sentence, last.values, slots, now)
+        reply = read_fragment(sentence, last.values, slots, now, is_invited=True).reply
         can_ask = reply.doubts.keys() <= {slot.name for slot in intent.slots}
         if reply.fit is not Fit.NONE and can_ask:
             yield Verdict(

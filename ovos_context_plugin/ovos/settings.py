@@ -21,6 +21,7 @@ _OBJECT = (dict,), "an object"
 _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "global": _OBJECT,
     "trust_identity": _SWITCH,
+    "follow_ups": ((bool, dict), "true, false, or an object with true or false for each skill id"),
     "transcripts": _SWITCH,
     "transcript_days": _NUMBER,
     "storage": ((str,), "a URL"),
@@ -41,6 +42,9 @@ class Settings:
         sound = {name: value for name, value in given.items() if self._is_sound(name, value)}
         self.constants: Mapping[str, Any] = sound.get("global", {})
         self.trusts_identity: bool = sound.get("trust_identity", False)
+        self._follow_ups: bool | Mapping[str, bool] = sound.get(
+            "follow_ups", "follow_ups" not in given
+        )
         days = max(sound.get("transcript_days", _TRANSCRIPT_DAYS), 0)
         self.transcript_days: float = days if sound.get("transcripts") else 0
         """How long transcripts are kept; 0 when they are off."""
@@ -50,6 +54,11 @@ class Settings:
             self.lifetime = float(config.get("context", {}).get("timeout", _TIMEOUT_MINUTES)) * 60
         except (TypeError, ValueError):
             self.faults.append("context.timeout must be a number of minutes")
+
+    def follows_up(self, skill_id: str) -> bool:
+        """Whether the owner lets follow-ups reach that skill."""
+        setting = self._follow_ups
+        return setting if isinstance(setting, bool) else setting.get(skill_id, True)
 
     @cached_property
     def storage(self) -> Storage:
@@ -79,11 +88,17 @@ class Settings:
     def _is_sound(self, name: str, value: object) -> bool:
         if name not in _KINDS:
             self.faults.append(f"{PLUGIN_ID} has no setting {name!r:.60}")
-        elif not isinstance(value, _KINDS[name][0]):
+        elif not isinstance(value, _KINDS[name][0]) or (
+            name == "follow_ups" and _has_no_switch(value)
+        ):
             self.faults.append(f"the setting {name!r} must be {_KINDS[name][1]}")
         else:
             return True
         return False
+
+
+def _has_no_switch(value: object) -> bool:
+    return isinstance(value, dict) and not all(isinstance(each, bool) for each in value.values())
 
 
 def _data_folder() -> Path:

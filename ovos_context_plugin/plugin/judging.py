@@ -10,7 +10,7 @@ from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..context.gates import LiveContext
-from ..forms.state import FORM
+from ..forms.state import FORM, LAST
 from ..matching.intent import Verdict, plain_name
 from ..memory.storage.base import Owner, StorageError
 from ..ovos.sessions import carrier, session_id
@@ -41,6 +41,8 @@ class Judge:
             or plain_name(intent.name) in intents
         ):
             return "blacklisted in this session"
+        if LAST in (verdict.resumes or "") and not self._settings.follows_up(intent.skill_id):
+            return "follow-ups are turned off for this skill"
         if intent.conditions is None:
             return None
         # A form has passed its conditions, but each answer is new to the moderator.

@@ -32,6 +32,7 @@ from ..ovos.settings import Settings
 from ..ovos.stack import STACK, missing_hooks
 from ..ovos.tap import tap_on
 from .declarations import Declarations
+from .following import Following
 from .judging import Judge
 from .queries import Queries
 from .records import Records
@@ -77,7 +78,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
 
         # No topic has two listeners here, so their order cannot matter.
         self._listeners: dict[str, Any] = {}
-        registrations = Registrations(catalog, self.declarations)
+        registrations = Registrations(catalog, self.declarations, self._settings)
         for part in self.turns, self._writes, self.declarations, registrations, self._queries:
             self._listen(part.listeners)
         self._listen({topics.CONNECTED: self._on_reconnected})
@@ -122,7 +123,13 @@ class ContextPipeline(ConfidenceMatcherPipeline):
                 (name, self._heeding_blacklists(name, match) if "pada" in name else match)
                 for name, match in stages
             ]
-        return STACK.beside_engines(stages, session, self.catalog.gated_stock_intents)
+        stages = STACK.beside_engines(stages, session, self.catalog.gated_stock_intents)
+        if not (turn and turn.follows):
+            return stages
+        last = self.catalog.intents.get(turn.follows.intent)
+        if last and last.follows_up and self._settings.follows_up(last.skill_id):
+            return Following(turn, turn.follows, last, self._round).among(stages)
+        return stages
 
     def match_high(
         self, utterances: list[str], lang: str, message: Message

@@ -60,11 +60,17 @@ class Records:
         """Note the intent that the turn dispatched."""
         if turn.intent and not conversation.history.is_muted:
             conversation.history.add_intent(turn.intent)
-            sentence = turn.rewritten or turn.utterance
+            said = [each for each in dispatch.data.get("utterances") or () if isinstance(each, str)]
+            matched = str(dispatch.data["utterance"]).lower()
+            sentence = next(
+                (each for each in said if each.lower() == matched), said[0] if said else ""
+            )
             if 0 < len(sentence) <= _LONGEST_REQUEST and not turn.is_over:
                 caught = {
                     name: text
-                    for name, text in dispatch.data.items()
+                    for name, text in (
+                        dispatch.data | dict(turn.winner.slots if turn.winner else {})
+                    ).items()
                     if isinstance(text, str) and len(text) < len(sentence)
                 }
                 conversation.history.request = Request(turn.intent, sentence, caught)

@@ -13,14 +13,15 @@ from ..matching.catalog import Catalog
 from ..matching.declaration import texts
 from ..matching.intent import Intent, plain_name
 from ..ovos.adapter import Listeners
+from ..ovos.settings import Settings
 from .declarations import Declarations
 
 
 class Registrations:
     """Mixin skills declare their intents themselves, so what they register is passed over."""
 
-    def __init__(self, catalog: Catalog, declarations: Declarations) -> None:
-        self._catalog, self._declarations = catalog, declarations
+    def __init__(self, catalog: Catalog, declarations: Declarations, settings: Settings) -> None:
+        self._catalog, self._declarations, self._settings = catalog, declarations, settings
         self._mixin_skills = declarations.skills
         self.listeners: Listeners = {
             "register_vocab": self._on_vocabulary,
@@ -101,8 +102,10 @@ class Registrations:
         gates = Gates.parse(
             data.get("requires_context"), data.get("excludes_context"), intent.skill_id
         )
+        follows_up = not gates and self._settings.follows_up(intent.skill_id)
+        intent = replace(intent, gates=gates, with_engines=not gates, follows_up=follows_up)
         with self._catalog.lock:
-            self._catalog.add(replace(intent, gates=gates, with_engines=not gates))
+            self._catalog.add(intent)
 
     def _on_detach_intent(self, message: Message) -> None:
         name = message.data["intent_name"]

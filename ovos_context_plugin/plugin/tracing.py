@@ -38,13 +38,18 @@ class Lease:
 def trace_of(turn: Turn, conversation: Conversation) -> dict[str, Any]:
     """The turn as ``watch`` and ``chat`` get it."""
     why = "stop or converse took it before the plugin's stages"
+    if turn.round:
+        why = reason(turn.round, turn.winner, turn.intent)
+    if turn.rewritten:
+        why = turn.rewritten.way.value
     return {
         "session": turn.session_id,
         "utterance": clip(turn.utterance),
+        "rewritten": turn.rewritten and clip(turn.rewritten.text),
         "speech": [each[:_LONGEST_SPEECH] for each in turn.speech],
         "intent": turn.intent,
         "stage": turn.tier and turn.tier.name.lower(),
-        "reason": reason(turn.round, turn.winner, turn.intent) if turn.round else why,
+        "reason": why,
         "slots": turn.slots,
         "changes": list(_changes(turn, conversation)),
         **(turn.explanation or {"reading": [], "findings": []}),

@@ -9,6 +9,7 @@ from ..context.copies import View
 from ..context.entry import Entry
 from ..context.gates import LiveContext
 from ..context.history import Request
+from ..forms.follow_ups import Rewrite
 from ..matching.intent import Tier, Verdict
 from ..matching.matcher import Round
 
@@ -31,7 +32,7 @@ class Turn:
 
     follows: Request | None = None
     """The request of the turn before, if it is recent."""
-    rewritten: str | None = None
+    rewritten: Rewrite | None = None
     """The whole sentence that was matched in place of a follow-up."""
 
     context: LiveContext | None = None

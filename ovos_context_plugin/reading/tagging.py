@@ -48,7 +48,7 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     """Find the cue words, amounts, listed values, slot names and clauses."""
     cues = slots.lexicon.cues(sentence)
     named = slots.labels.find(sentence.words)
-    labels = [Label(span, names) for span, names in named if not _is_in_idiom(span, cues)]
+    labels = [Label(span, names) for span, names in named if not cues.hides(span)]
     label_at = {at: each for each in labels for at in range(*each.span)}
     tags = Tags(cues, [], [], labels, {}, label_at, set(), set())
     if slots.has_amounts:
@@ -56,9 +56,7 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     if slots.listings:
         keys = spelling_keys(sentence, slots.lang)
         tags.mentions += [
-            each
-            for each in listed(tags.cues, keys, slots)
-            if not _is_in_idiom(each.span, tags.cues)
+            each for each in listed(tags.cues, keys, slots) if not tags.cues.hides(each.span)
         ]
         tags.mentions += list(guessed(tags.cues, keys, slots, focus, tags.mentions, label_at))
         tags.mentions.sort(key=attrgetter("span"))
@@ -76,7 +74,7 @@ def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
     cues = tags.cues
     for amount in find_amounts(cues.sentence, slots.lang, now):
         kind, span, values, clarity, _ = amount
-        if cues.of[span.start] and _is_in_idiom(span, cues):
+        if cues.of[span.start] and cues.hides(span):
             continue
         if names := slots.of_type.get("time" if kind == "daypart" else kind):
             is_unread = (
@@ -103,12 +101,6 @@ def _is_relative(amount: Amount, cues: Cues) -> bool:
     """Whether it says by how much to change a value: "one more", "add two"."""
     beside = cues.at(amount.span.start - 1) | cues.at(amount.span.end)
     return amount.kind in ("number", "duration") and "relative" in beside
-
-
-def _is_in_idiom(span: Span, cues: Cues) -> bool:
-    """The "one" of "one moment" is no count, and the "m" of "I'm" no size."""
-    whole = cues.phrase_at(span.start)
-    return whole != span and span.end <= whole.end
 
 
 def _outside_values(cues: Cues, mentions: list[Mention]) -> Cues:

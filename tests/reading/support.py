@@ -7,9 +7,10 @@ from ovos_context_plugin.language.syntax import expand, synonyms
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.reading.acts import read_act
 from ovos_context_plugin.reading.answers import read_answer
+from ovos_context_plugin.reading.fragments import read_fragment
 from ovos_context_plugin.reading.listing import listing_of
 from ovos_context_plugin.reading.reply import Act, Reply
-from ovos_context_plugin.reading.requests import read_fragment, read_request, without_values
+from ovos_context_plugin.reading.requests import read_request, without_values
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 
 NOW = datetime(2026, 3, 4, 13, 30)  # a Wednesday
@@ -66,7 +67,7 @@ def _read(lang, setting, question, text):
             held = {"size": lists["size"][0], "count": 2, "hour": time(19)}
             return answer(text, Form(held, step=Step.CONFIRM), slots)
         case "fragment":
-            return read_fragment(sentence, {"topping": lists["topping"][0]}, slots, NOW)
+            return read_fragment(sentence, {"topping": lists["topping"][0]}, slots, NOW, True).reply
         case "request":
             reply, template = read_request(sentence, {}, slots, NOW).reply, Sentence(templates[0])
             if reply.values and sentence.text.startswith(template.text):

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from ovos_context_plugin.forms.form import MAX_MISSES, Form, Reject, Rules, Step, advance
 from ovos_context_plugin.forms.state import decode, encode
 from ovos_context_plugin.language.text import Sentence
+from ovos_context_plugin.reading.fragments import read_fragment
 from ovos_context_plugin.reading.reply import Act, Reply
-from ovos_context_plugin.reading.requests import read_fragment, read_request
+from ovos_context_plugin.reading.requests import read_request
 from ovos_context_plugin.reading.slots import Slots, SlotSpec
 from tests.reading.support import NOW, answer, slots_of, typed
 
@@ -179,7 +180,7 @@ def test_any_text_is_read_without_an_error_and_free_text_was_said(text, slot, st
         return
     for values in (
         answer(text, Form(step=step, slot=slot), SLOTS).values,
-        read_fragment(sentence, {}, SLOTS, NOW).values,
+        read_fragment(sentence, {}, SLOTS, NOW, True).reply.values,
         read_request(sentence, {slot: sentence.words[-1]}, SLOTS, NOW).reply.values,
     ):
         assert values.get("note", "") in sentence.raw
@@ -231,7 +232,7 @@ def test_a_yes_with_doubts_confirms_nothing(utterance):
     ],
 )
 def test_a_request_is_no_fragment(utterance):
-    assert read_fragment(Sentence(utterance), {"goal": "Faro"}, TRIP, NOW).values == {}
+    assert read_fragment(Sentence(utterance), {"goal": "Faro"}, TRIP, NOW, True).reply.values == {}
 
 
 @pytest.mark.parametrize(

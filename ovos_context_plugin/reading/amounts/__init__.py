@@ -7,7 +7,16 @@
 4. `finding` keeps the longest matches, and takes the value from any that was only partly read.
 """
 
-from .finding import CALENDAR, amount_words, find_amounts, names_a_day
+from .finding import CALENDAR, amount_words, find_amounts, names_a_day, plain_amounts
 from .grammar import Amount, Clarity, within
 
-__all__ = ["CALENDAR", "Amount", "Clarity", "amount_words", "find_amounts", "names_a_day", "within"]
+__all__ = [
+    "CALENDAR",
+    "Amount",
+    "Clarity",
+    "amount_words",
+    "find_amounts",
+    "names_a_day",
+    "plain_amounts",
+    "within",
+]

@@ -59,6 +59,22 @@ def find_amounts(sentence: Sentence, lang: str, now: datetime) -> list[Amount]:
     return sorted(amounts, key=attrgetter("span"))
 
 
+def plain_amounts(sentence: Sentence, lang: str, now: datetime) -> list[Amount]:
+    """Those that need no slot to tell their kind. Of any that overlap, the plainest and longest."""
+    found = [
+        each
+        for each in find_amounts(sentence, lang, now)
+        if each.kind != "daypart" and each.clarity is not BARE
+        if each.values or each.kind == "date"  # "next month" is a date, but "many days" is nothing
+    ]
+    found.sort(key=lambda each: (each.kind == "number", -each.clarity, -len(each.span.positions)))
+    kept: list[Amount] = []
+    for each in found:
+        if not any(each.span.overlaps(other.span) for other in kept):
+            kept.append(each)
+    return kept
+
+
 def names_a_day(value: object, lang: str, now: datetime) -> bool:
     """Whether a free text says when, and so stands for another day but for no place."""
     return bool(amount_words(Sentence(str(value)[:_LONGEST_DAY]), lang, now, CALENDAR))

@@ -37,7 +37,8 @@ def summary(trace: Mapping[str, Any]) -> list[str]:
     if not trace:
         return []
     stage = f" (context, {trace['stage']} stage)" if trace["stage"] else ""
-    lines = [_row("intent", f"{trace['intent'] or '(none)'}{stage}")]
+    lines = [_row("as", trace["rewritten"])] if trace["rewritten"] else []
+    lines.append(_row("intent", f"{trace['intent'] or '(none)'}{stage}"))
     for name, (value, source) in trace["slots"].items():
         lines.append(_row("slot", f"{name} = {value} ({_SOURCES.get(source, f'from {source}')})"))
     return lines + [_row(change, f"{key} {state}") for change, key, state in trace["changes"]]

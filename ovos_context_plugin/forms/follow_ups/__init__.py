@@ -1,0 +1,29 @@
+"""Turn a follow-up into the whole sentences that the user may have meant, the likeliest first.
+
+1. `earlier` takes the last request apart, and `said` the follow-up.
+2. `values` reads the follow-up as a fragment, and puts its values into the request.
+3. Failing that, `wording` tries its words in the request, and `pointing` the request's in it.
+
+Nothing here knows whether a skill takes a sentence: ``matching/follow_ups.py`` checks each one.
+"""
+
+from collections.abc import Iterator
+
+from .earlier import Earlier
+from .pointing import completed, pointed
+from .said import Rewrite, Said, Way
+from .values import NewValues
+from .wording import another_kind, repeated, swapped
+
+__all__ = ["Earlier", "NewValues", "Rewrite", "Said", "Way", "pointed", "rewrites"]
+
+
+def rewrites(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
+    """Every sentence that is worth trying."""
+    if said.only_asks_again:
+        yield from repeated(earlier, said)
+    elif new := NewValues(earlier, said):
+        yield from new.rewrites()
+    elif not (said.holds_back or said.is_remark):
+        for way in swapped, pointed, completed, another_kind:
+            yield from way(earlier, said)

@@ -1,0 +1,63 @@
+"""Say the last request again, as it was or with other words: "again", "and where?"."""
+
+from collections.abc import Iterator
+
+from ...language.lexicon import CueSet, any_of
+from ...language.text import Span
+from ...reading.amounts import plain_amounts
+from ...reading.effects import Effect
+from .earlier import Earlier, text_positions
+from .said import Rewrite, Said, Way, spliced
+
+_LONGEST_SWAP = 3
+_BEFORE_A_THING = any_of("article", "determiner")
+
+
+def repeated(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
+    """A bare "again" may only ask to hear the answer, so it makes nothing a second time."""
+    is_asked_for = said.has("again") and earlier.effect is not Effect.CREATES
+    if is_asked_for or said.opening.repeats or earlier.effect is Effect.STEPS:
+        yield Rewrite(earlier.sentence.raw, Way.REPEATED)
+
+
+def swapped(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
+    """Put the follow-up's words in place of each few of the request's own."""
+    core, values = said.core, tuple(earlier.texts.values())
+    if not core or earlier.effect in (Effect.CREATES, Effect.ACTS):
+        return
+    if said.has("step") and earlier.is_about_a_level and earlier.effect is not Effect.STEPS:
+        return  # "lower" after "set it to 40" is no step of 40
+    noun = Span(core.start + bool(said.cues.of[core.start] & _BEFORE_A_THING), core.end)
+    telling = {said.sentence.words[at] for at in noun.positions if _tells(said.cues.of[at])}
+    is_new = not telling.issubset(earlier.sentence.words) and len(noun.positions) <= _LONGEST_SWAP
+    if not is_new or plain_amounts(said.sentence, said.lang, said.now):
+        return
+    for old in _swappable(earlier):
+        text = spliced(earlier.sentence, {old: said.sentence.as_said(noun)})
+        yield Rewrite(text, Way.SWAPPED, values)
+    if earlier.effect is Effect.ASKS and noun != core:  # "and the date" is a question by itself
+        places = map(earlier.with_its_lead, filter(earlier.is_place, earlier.values))
+        texts = said.words.framed("asks_for", " ".join([said.sentence.as_said(core), *places]))
+        yield from (Rewrite(each, Way.SWAPPED, values) for each in texts)
+
+
+def another_kind(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
+    """In "and an alarm for seven", only the verb of "set a timer" is missing."""
+    core, articles = said.core, earlier.cues.spans("article")
+    if core and articles and "article" in said.cues.of[core.start] and not said.opening.corrects:
+        tail = Span(articles[0].start, len(earlier.cues.of))
+        yield Rewrite(spliced(earlier.sentence, {tail: said.sentence.as_said(core)}), Way.ADDED)
+
+
+def _swappable(earlier: Earlier) -> Iterator[Span]:
+    """The shortest first, so that as much of the request is kept as can be."""
+    cues, texts = earlier.cues.of, text_positions(earlier.values)
+    for length in range(1, _LONGEST_SWAP + 1):
+        for start in range(len(cues) - length + 1):
+            span = Span(start, start + length)
+            if texts.isdisjoint(span.positions) and any(map(_tells, cues[start : span.end])):
+                yield span
+
+
+def _tells(cues: CueSet) -> bool:
+    return "idle" not in cues or "question" in cues

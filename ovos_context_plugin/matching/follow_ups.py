@@ -1,0 +1,151 @@
+"""Keep only the rewritten follow-ups that the last request's skill has words for."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+
+from ..context.history import Request
+from ..context.keys import legacy_prefix
+from ..forms.follow_ups import Earlier, NewValues, Rewrite, Said, Way, pointed, rewrites
+from ..forms.follow_ups.earlier import text_positions, values_in
+from ..language.lexicon import any_of, lexicon
+from ..language.syntax import sample
+from ..language.text import Sentence, closest_language
+from ..reading.amounts import plain_amounts
+from ..reading.effects import Effect, asks, effect_of, is_named_for_asking
+from .intent import PADDED, Intent, Verdict, plain_name
+from .matcher import Round
+from .rescuing import has_fitting_slots
+
+LONGEST_FOLLOW_UP = 12
+"""In words."""
+_LINES_LOOKED_AT = 40
+_SMALL = any_of("link", "article", "determiner")
+
+Expected = tuple[Rewrite, set[str]]
+"""A sentence, and the names of the intents that it may go to."""
+
+
+class FollowUp:
+    """The utterance of `round_`, as a follow-up to `request`, which ran `intent`."""
+
+    def __init__(
+        self, round_: Round, request: Request, intent: Intent, round_for: Callable[[str], Round]
+    ) -> None:
+        self._request, self._intent, self._round_for = request, intent, round_for
+        self._catalog, self._lang, self._now = round_.catalog, round_.lang, round_.heard.now
+        self._said = Said(round_.heard.sentence, self._lang, self._now)
+
+    def rewrites(self) -> Iterator[Expected]:
+        """For an utterance that nothing wants."""
+        return self._checked(rewrites(self._earlier, self._said))
+
+    def pointed(self) -> Iterator[Expected]:
+        """For one that the skill would take, but without knowing what "there" or "that" is."""
+        for expected in self._checked(pointed(self._earlier, self._said)):
+            as_said = self._within(self._said.clause.sentence.raw)
+            if any(each.intent.templates and each.confidence == 1 for each in as_said):
+                return  # the "it" of "what day is it" points at nothing
+            yield expected
+
+    def in_full(self) -> Rewrite | None:
+        """For a fragment that an intent with ``follow_up=True`` has taken for its slots."""
+        new = NewValues(self._earlier, self._said)
+        return next(new.rewrites(), None) if new else None
+
+    @cached_property
+    def _earlier(self) -> Earlier:
+        sentence, intent = Sentence(self._request.sentence), self._intent
+        prefix = legacy_prefix(intent.skill_id)
+        data = {name.removeprefix(prefix): text for name, text in self._request.caught.items()}
+        values = values_in(sentence, self._free_texts(intent, data), self._lang, self._now)
+        effect = self._effect(sentence, text_positions(values), intent)
+        with self._catalog.lock:
+            slots = self._catalog.slots(intent, self._lang, for_fragments=True)
+        return Earlier(sentence, values, effect, intent.name, slots, intent.from_mixin)
+
+    def _free_texts(self, intent: Intent, data: Mapping[str, str]) -> dict[str, str]:
+        """What its slots and patterns caught. A keyword is one of the intent's own words."""
+        with self._catalog.lock:
+            keywords = self._catalog.vocabulary(intent.skill_id, self._lang).phrases
+        names = (name for name in intent.slot_names if name in data)
+        return {k: data[k] for k in names if intent.templates or k.lower() not in keywords}
+
+    def _effect(self, sentence: Sentence, quoted: set[int], intent: Intent) -> Effect:
+        effect = effect_of(sentence, quoted, intent.name, self._lang, self._now)
+        if effect is not Effect.ACTS:
+            return effect
+        # "Time in Tokyo" has no verb, but most of its author's other lines are questions.
+        lines = intent.templates.get(closest_language(self._lang, intent.templates) or "", ())
+        words, some = lexicon(self._lang), lines[:: len(lines) // _LINES_LOOKED_AT + 1]
+        questions = sum(asks(words.cues(Sentence(*sample(line, 1))), words) for line in some)
+        return Effect.ASKS if 2 * questions > len(some) else effect
+
+    def _checked(self, found: Iterable[Rewrite]) -> Iterator[Expected]:
+        tried = set()
+        for rewrite in found:
+            if rewrite not in tried and (names := self._intents_for(rewrite)):
+                yield rewrite, names
+            tried.add(rewrite)
+
+    def _intents_for(self, rewrite: Rewrite) -> set[str]:
+        """The same words may go to the same intent. Any other must account for all of them."""
+        intents = [self._intent] if rewrite.way in (Way.REPEATED, Way.REPLACED) else []
+        for each in () if rewrite.way is Way.REPEATED else self._within(rewrite.text):
+            if self._accounts_for(each, rewrite.values) and self._may_run(each, rewrite.way):
+                intents.append(each.intent)
+        return {plain_name(each.name) for each in intents}
+
+    def _within(self, text: str) -> list[Verdict]:
+        return self._round_for(text).within(self._intent.skill_id)
+
+    def _accounts_for(self, verdict: Verdict, values: Iterable[str]) -> bool:
+        """Whether each word is the intent's own, or is in a value that shares a slot with none."""
+        if verdict.intent.templates and (verdict.confidence < PADDED or verdict.leftover):
+            return False
+        sentence = Sentence(verdict.utterance)
+        amounts = (each.span for each in plain_amounts(sentence, self._lang, self._now))
+        known = [set(Sentence(each).words) for each in (*values, *map(sentence.as_said, amounts))]
+        others = [*self._free_texts(verdict.intent, verdict.slots).values()]
+        others += [sentence.words[at] for at in verdict.leftover]
+        return has_fitting_slots(verdict, self._lang, self._now) and all(
+            any(self._telling_words(text) <= value for value in known) for text in others
+        )
+
+    def _telling_words(self, text: str) -> set[str]:
+        cues = lexicon(self._lang).cues(Sentence(text))
+        small = cues.positions(*_SMALL) - cues.positions("pronoun")
+        return {word for at, word in enumerate(cues.sentence.words) if at not in small}
+
+    def _may_run(self, verdict: Verdict, way: Way) -> bool:
+        """What the user has not asked for in so many words must be safe."""
+        sentence, intent = Sentence(verdict.utterance), verdict.intent
+        values = values_in(sentence, self._free_texts(intent, verdict.slots), self._lang, self._now)
+        effect = self._effect(sentence, text_positions(values), intent)
+        is_another_act = effect is Effect.ACTS and intent is not self._intent
+        if not (intent.templates or self._keywords_mean_it(verdict, effect, way)):
+            return False
+        match way:
+            case Way.ADDED:
+                return effect is Effect.CREATES
+            case Way.POINTED:
+                return effect is Effect.ASKS
+            case Way.CHANGED:
+                return is_another_act
+            case Way.COMPLETED if is_another_act:
+                return True
+        return effect.is_safe or effect is Effect.STEPS
+
+    def _keywords_mean_it(self, verdict: Verdict, effect: Effect, way: Way) -> bool:
+        """Unlike a template, a keyword intent takes any sentence that has its few words."""
+        intent, words, said = verdict.intent, lexicon(self._lang), self._said
+        if way is Way.CHANGED:  # nothing shows that the skill will read the new value
+            return False
+        if way is Way.SWAPPED and said.core:
+            with self._catalog.lock:
+                own = self._catalog.grammar(intent, self._lang).words
+            if said.sentence.words[said.core.end - 1] not in own:
+                return False
+        if effect is Effect.ASKS and intent is not self._intent:  # "should I cancel it?"
+            keywords = (words.cues(Sentence(each)) for each in verdict.slots.values())
+            return is_named_for_asking(intent.name) or any(asks(each, words) for each in keywords)
+        return not (effect is Effect.ACTS and self._earlier.is_about_a_level)

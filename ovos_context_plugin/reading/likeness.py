@@ -1,0 +1,72 @@
+"""Whether a fragment's free text is the same sort of thing as the value that it would replace.
+
+No list says what a stock skill's slot takes, so "what about dinner" must not pass for a place.
+"""
+
+from difflib import SequenceMatcher
+
+from ..language.follow_ups import VERBS, follow_up_words, name_words
+from ..language.lexicon import any_of
+from ..language.places import is_known_place, is_place_slot
+from ..language.text import Span
+from .openings import Opening
+from .reader import Reader
+
+_QUOTING_SLOTS = {"word", "sentence", "phrase"}
+_SHORTEST_RARE_WORD = 8
+"""A cue word as long as "necessary" is seldom a whole remark."""
+_LEAST_RESEMBLANCE = 0.5
+_NEVER_QUOTED = any_of(
+    "cancel", "farewell", "pronoun", "no", "negation", "any", "later", "courtesy"
+)
+_BEFORE_A_THING = any_of("article", "determiner")
+
+
+def is_alike(name: str, text: Span, reader: Reader, opening: Opening) -> bool:
+    """For the slot `name`, by what it last held, its own name, and the words before `text`."""
+    sentence, before = reader.sentence, reader.cues.at(text.start - 1)
+    old, new = str(reader.focus.filled.get(name, "")), sentence.as_said(text)
+    is_quoting = _is_quoting(name)
+    wants_place = is_place_slot(name) or (is_known_place(old) and not is_quoting)
+    if wants_place and is_known_place(new):
+        return True
+    is_led = text.start > 0 and name in reader.slots.leads.get(sentence.words[text.start - 1], ())
+    is_verb = text.start in follow_up_words(reader.slots.lexicon).positions(sentence, *VERBS)
+    is_spelt_out = opening.corrects and opening.announces
+    if not opening.end or new[0].isdigit() or (before & _BEFORE_A_THING and not is_led):
+        return False
+    if is_verb and not is_spelt_out:
+        return False
+    if not is_quoting and (wants_place or not old.islower()):
+        if new[0].isupper() or old[:1].isupper():
+            return new[0].isupper() and new.split()[-1][0].isupper()
+        # A recogniser that writes no capitals leaves only the words before it to go by.
+        return (is_led or is_spelt_out) and not reader.cues.of[text.end - 1]
+    if opening.announces:
+        return is_spelt_out or len(text.positions) <= len(old.split())
+    # A bare "no" or "sorry" is taken only as putting a mishearing right.
+    resemblance = SequenceMatcher(None, old.lower(), new.lower()).ratio()
+    return opening.corrects and resemblance >= _LEAST_RESEMBLANCE
+
+
+def quoted_words(reader: Reader, opening: Opening) -> list[int]:
+    """Words with a meaning of their own that are only quoted, as after "spell" or "say hello"."""
+    slots, last, sentence = reader.slots, reader.focus.filled, reader.sentence
+    rest = reader.cues.without_courtesy(Span(opening.end, len(sentence.words)))
+    if not (opening.announces and rest.positions and len(slots.free) == 1):
+        return []
+    words, new = follow_up_words(slots.lexicon), sentence.as_said(rest)
+    old = str(last.get(slots.free[0], ""))
+    is_greeting = words.is_only(old, "greeting") and words.is_only(new, "greeting")
+    is_one_word = len(rest.positions) == 1 and not reader.cues.of[rest.start] & _NEVER_QUOTED
+    is_rare = (
+        opening.corrects
+        or new[0].isupper()
+        or (len(new) >= _SHORTEST_RARE_WORD and reader.cues.of[rest.start])
+    )
+    is_quoted = is_greeting or (_is_quoting(slots.free[0]) and is_one_word and is_rare)
+    return list(rest.positions) if is_quoted else []
+
+
+def _is_quoting(name: str) -> bool:
+    return not _QUOTING_SLOTS.isdisjoint(name_words(name).words)
