@@ -59,12 +59,16 @@ class Adapter(Protocol):
     """Whether a stop may be the last that is heard of its turn."""
     mirrors_by_message: bool
     """Whether core itself copies a mixin skill's writes into the session, with a new lifetime."""
+    declines_the_poll: bool
+    """Whether ovos-workshop gives a plain skill a listener that says no to the converse poll."""
+    stop_service_id: str
+    """The name under which core counts its own stop service as an active skill."""
 
     def repair_core(self) -> None:
         """Mend the faults of core that would lose a turn."""
 
     def repair_bus(self, bus: Bus) -> None:
-        """Mend the faults of the bus client that would lose a turn."""
+        """Mend the faults of the bus client that would lose a turn, or slow each one."""
 
     def is_carried(self, session_id: str) -> bool:
         """Whether the client, not this plugin, owns the session's context."""

@@ -13,24 +13,30 @@ from ..context.entry import Entry
 from ..context.keys import legacy_key, name_of
 from . import topics
 from .adapter import Adapter, Bus, Listeners, Skill, StockMethods
-from .hooks import SHARED_HOOKS, Stage
+from .chores import skip_reading_source, skip_second_utf8_check
+from .hooks import FALLBACK_POLL, SHARED_HOOKS, Stage
 from .sessions import DEFAULT_SESSION, carrier, has_our_stages, session_id, view_of, without_context
 
 
 class Core2(Adapter):
     """The plugin holds every conversation's context, and keeps sessions empty."""
 
-    hooks = SHARED_HOOKS
+    hooks = (*SHARED_HOOKS, FALLBACK_POLL)
     speak_topic = topics.SPEAK[0]
     stop_topics = ("mycroft.stop", "stop:global", "stop:skill")
     ends_turn_at_stop = True
     mirrors_by_message = True
+    declines_the_poll = False
+    stop_service_id = "stop.openvoiceos"
 
     def repair_core(self) -> None:
         """This core has no such fault."""
 
     def repair_bus(self, bus: Bus) -> None:
-        """This client has no such fault."""
+        """This client loses no turn, but it wastes time."""
+        if has_our_stages():
+            skip_reading_source()
+            skip_second_utf8_check(bus)
 
     def is_carried(self, session_id: str) -> bool:
         """A session has no place for a lifetime, so none is."""
@@ -74,7 +80,10 @@ class Core2(Adapter):
         return f"{skill_id}:{name}"
 
     def prepare_skill(self, skill: Skill) -> Listeners:
-        """Decline the converse poll: core waits 0.5 s for an answer that no plain skill gives."""
+        """Decline the converse poll, which a plain skill never answers.
+
+        If the skill runs in another process, the plugin would need two whole polls to learn that.
+        """
         if hasattr(skill, "can_converse"):
             return {}
         bus, pong = skill.bus, {"skill_id": skill.skill_id, "can_handle": False}

@@ -48,6 +48,8 @@ class Core3(Adapter):
     stop_topics = ("mycroft.stop", "ovos.stop")
     ends_turn_at_stop = False
     mirrors_by_message = False
+    declines_the_poll = True
+    stop_service_id = "ovos-stop-pipeline-plugin"
 
     def repair_core(self) -> None:
         """Let core dispatch gated Adapt intents, and handlers edit the default session."""

@@ -68,6 +68,12 @@ class Hook:
 _SERVICE = "ovos_core.intent_services.service"
 _TRANSFORMERS = Hook(_SERVICE, "IntentService._handle_transformers")
 _PIPELINE = Hook(_SERVICE, "IntentService.get_pipeline")
+CONVERSE_POLL = Hook(
+    "ovos_core.intent_services.converse_service", "ConverseService._collect_converse_skills"
+)
+FALLBACK_POLL = Hook(
+    "ovos_core.intent_services.fallback_service", "FallbackService._collect_fallback_skills"
+)
 BUS_HOOKS = (
     Hook("ovos_bus_client.client", "MessageBusClient.create_client"),
     Hook("ovos_bus_client.client", "MessageBusClient.client", is_field=True),
@@ -77,6 +83,8 @@ SHARED_HOOKS = (
     *BUS_HOOKS,
     _TRANSFORMERS,
     _PIPELINE,
+    CONVERSE_POLL,
+    Hook("ovos_bus_client.client", "MessageBusClient.emitter", is_field=True),
     Hook(_SERVICE, "IntentService.pipeline_plugins", is_field=True),
     Hook("ovos_workshop.intents", "IntentServiceInterface.registered_intents", is_field=True),
 )

@@ -67,6 +67,8 @@ class Tap:
             for topic, handler in listeners.items():
                 kept = (each for each in self._handlers.get(topic, ()) if each != handler)
                 self._handlers[topic] = tuple(kept)
+                if not self._handlers[topic]:
+                    del self._handlers[topic]
 
     def _attach(self, client: Any) -> Any:
         def on_open(*details: object) -> None:

@@ -27,6 +27,7 @@ from ..matching.near import NearMisses
 from ..ovos import topics
 from ..ovos.adapter import Bus, Listeners
 from ..ovos.hooks import Stage, hook_into_core
+from ..ovos.polls import hasten_polls
 from ..ovos.sessions import OUR_STAGES, local_now, session_id
 from ..ovos.settings import Settings
 from ..ovos.stack import STACK, missing_hooks
@@ -84,6 +85,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         tap_on(bus).sieves = self.turns.sieves
         hook_into_core()
         STACK.repair_core()
+        hasten_polls()
         self._is_running, _LOADED[id(bus)] = True, self
         self._queries.say_hello()
 

@@ -1,0 +1,141 @@
+"""End core's polls of the skills as soon as no answer that matters can still come.
+
+Core's own code runs each poll and picks the winner. It is only given another bus to do it on.
+"""
+
+import time
+from collections.abc import Callable
+from copy import copy
+from importlib.util import find_spec
+from threading import Event
+from typing import Any
+from uuid import uuid4
+
+from ovos_bus_client.message import Message
+
+from .adapter import Bus
+from .conversers import Conversers
+from .hooks import CONVERSE_POLL, FALLBACK_POLL
+from .stack import STACK
+from .tap import one_per_bus, tap_on
+
+_Listener = Callable[[Message], object]
+
+_POLL = "ovos_context_poll"
+"""In a ping's context, from where OVOS copies it: which poll an answer belongs to."""
+_FALLBACK_NAP_SECONDS = 0.02
+_conversers_on = one_per_bus(Conversers)
+
+
+def hasten_polls() -> None:
+    """Take over the bus of each poll for a session whose pipeline has this plugin."""
+    if find_spec("ovos_core"):
+        CONVERSE_POLL.wrap(_poll_conversers)
+        if FALLBACK_POLL in STACK.hooks:  # the newer core's ends when the answers are in
+            FALLBACK_POLL.wrap(_poll_fallbacks)
+
+
+class _Poll:
+    """The bus as one poll sees it.
+
+    Answers come from the tap. On the bus client they would queue for a thread, and when many rooms
+    speak at once, every thread is in a poll that waits for them.
+    """
+
+    def __init__(self, bus: Bus) -> None:
+        self._bus, self._tap, self._id = bus, tap_on(bus), uuid4().hex
+        self._listeners: dict[str, _Listener] = {}
+        self._answered: set[str] = set()
+
+    def on(self, topic: str, listener: _Listener) -> None:
+        self._listeners[topic] = listener
+        self._tap.listen({topic: self._hear})
+
+    def remove(self, topic: str, _listener: _Listener) -> None:
+        self._tap.drop({topic: self._hear})
+
+    def _send(self, ping: Message) -> None:
+        self._bus.emit(Message(ping.msg_type, ping.data, {**ping.context, _POLL: self._id}))
+
+    def _hear(self, pong: Message) -> None:
+        """The older core would let a "no" for another room, or for the last turn, end this poll."""
+        if pong.context.get(_POLL, self._id) == self._id:
+            self._listeners[pong.msg_type](pong)
+            self._answered.add(pong.data["skill_id"])
+
+
+class _ConversePoll(_Poll):
+    def __init__(self, bus: Bus, conversers: Conversers) -> None:
+        super().__init__(bus)
+        self._conversers = conversers
+        self._broadcast: Message | None = None
+        self._pinged: set[str] = set()
+
+    @property
+    def unanswered(self) -> set[str]:
+        return self._pinged - self._answered
+
+    def emit(self, ping: Message) -> None:
+        """The newer core pings all skills at once and then each; the older one only pings each."""
+        if ping.msg_type == "ovos.converse.ping":
+            self._broadcast = ping
+            return
+        skill_id = ping.data["skill_id"]
+        if self._conversers.cannot_converse(skill_id):
+            self._decline(ping)
+            return
+        if self._broadcast:
+            self._send(self._broadcast)
+            self._broadcast = None
+        self._pinged.add(skill_id)
+        self._send(ping)
+        if self._conversers.is_silent(skill_id):  # if it answers after all, it is awaited next time
+            self._decline(ping)
+
+    def _decline(self, ping: Message) -> None:
+        answer = {"skill_id": ping.data["skill_id"], "can_handle": False}
+        self._hear(Message("skill.converse.pong", answer, ping.context))
+
+
+class _FallbackPoll(_Poll):
+    def __init__(self, bus: Bus, skills: set[str]) -> None:
+        super().__init__(bus)
+        self._skills, self._is_complete = skills, Event()
+
+    def emit(self, ping: Message) -> None:
+        """Core looks for the answers between naps. If they are in by now, it takes none."""
+        self._send(ping)
+        self._is_complete.wait(_FALLBACK_NAP_SECONDS)
+
+    def _hear(self, pong: Message) -> None:
+        super()._hear(pong)
+        if self._skills <= self._answered:
+            self._is_complete.set()
+
+
+def _poll_conversers(
+    stock: Callable[..., list[str]], service: Any, utterance: Message, *args: Any, **kwargs: Any
+) -> list[str]:
+    if not STACK.is_served(utterance):
+        return stock(service, utterance, *args, **kwargs)
+    # The evidence lasts as long as core's service does.
+    conversers = service.ovos_context_conversers = _conversers_on(service.bus)
+    poll, began_at = _ConversePoll(service.bus, conversers), time.monotonic()
+    willing = stock(_on_bus(service, poll), utterance, *args, **kwargs)
+    for skill_id in poll.unanswered:
+        conversers.note_missed_poll(skill_id, utterance, began_at)
+    return willing
+
+
+def _poll_fallbacks(
+    stock: Callable[..., list[str]], service: Any, utterance: Message, *args: Any, **kwargs: Any
+) -> list[str]:
+    if STACK.is_served(utterance):
+        service = _on_bus(service, _FallbackPoll(service.bus, set(service.registered_fallbacks)))
+    return stock(service, utterance, *args, **kwargs)
+
+
+def _on_bus(service: Any, poll: _Poll) -> Any:
+    twin = copy(service)
+    twin.bus = poll
+    return twin
