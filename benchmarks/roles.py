@@ -10,8 +10,9 @@ from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 
 from ovos_context_plugin import PLUGIN_ID, ContextMixin, intent_handler
+from ovos_context_plugin.ovos.chores import skip_reading_source, skip_second_utf8_check
 from tests.bus.roles import core
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, HAS_SPEC
 
 INSTANT_ID = "ovos-instant-pipeline-plugin"
 TEA_FILES = {"resources_dir": str(EXAMPLES / "tea")}
@@ -70,6 +71,9 @@ if __name__ == "__main__":
         service.pipeline_plugins.pop(PLUGIN_ID).shutdown()
     if f"{PLUGIN_ID}-high" not in sys.argv and f"{INSTANT_ID}-high" not in sys.argv:
         bus.client.on_data = None  # stock OVOS has no tap
+    elif not HAS_SPEC:  # the floor is spared the same chores as the plugin
+        skip_reading_source()
+        skip_second_utf8_check(bus)
     service.pipeline_plugins[INSTANT_ID] = Instant(bus)
     bus.emit(Message("test.ready"))
     Event().wait()

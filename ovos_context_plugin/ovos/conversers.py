@@ -4,12 +4,12 @@ import time
 from dataclasses import dataclass
 from math import inf
 from threading import RLock
-from typing import Any
 
 from ovos_bus_client.message import Message
 
 from . import topics
 from .adapter import Bus, Listeners
+from .hooks import count_listeners
 from .stack import STACK
 from .tap import tap_on
 
@@ -54,8 +54,8 @@ class Conversers:
         """Whether it runs here, and has nothing of its own that listens for a poll or a turn."""
         return (
             self._runs_here(skill_id)
-            and self._count_listeners(f"{skill_id}.converse.ping") <= STACK.declines_the_poll
-            and not self._count_listeners(f"{skill_id}.converse.request")
+            and count_listeners(self._bus, f"{skill_id}.converse.ping") <= STACK.declines_the_poll
+            and not count_listeners(self._bus, f"{skill_id}.converse.request")
         )
 
     def is_silent(self, skill_id: str) -> bool:
@@ -85,12 +85,7 @@ class Conversers:
     def _runs_here(self, skill_id: str) -> bool:
         """Every skill listens for the stop poll. Core counts its own stop service as a skill."""
         is_core = skill_id == STACK.stop_service_id
-        return is_core or self._count_listeners(f"{skill_id}.stop.ping") > 0
-
-    def _count_listeners(self, topic: str) -> int:
-        client: Any = self._bus
-        emitter = client.emitter if hasattr(client, "emitter") else client.ee  # or a FakeBus
-        return len(emitter.listeners(topic))
+        return is_core or count_listeners(self._bus, f"{skill_id}.stop.ping") > 0
 
     def _evidence_of(self, skill_id: str) -> _Evidence:
         with self._lock:

@@ -14,14 +14,14 @@ from ..context.keys import legacy_key, name_of
 from . import topics
 from .adapter import Adapter, Bus, Listeners, Skill, StockMethods
 from .chores import skip_reading_source, skip_second_utf8_check
-from .hooks import FALLBACK_POLL, SHARED_HOOKS, Stage
+from .hooks import FALLBACK_POLL, SHARED_HOOKS, STOP_POLL, Stage, count_listeners
 from .sessions import DEFAULT_SESSION, carrier, has_our_stages, session_id, view_of, without_context
 
 
 class Core2(Adapter):
     """The plugin holds every conversation's context, and keeps sessions empty."""
 
-    hooks = (*SHARED_HOOKS, FALLBACK_POLL)
+    hooks = (*SHARED_HOOKS, FALLBACK_POLL, STOP_POLL)
     speak_topic = topics.SPEAK[0]
     stop_topics = ("mycroft.stop", "stop:global", "stop:skill")
     ends_turn_at_stop = True
@@ -88,8 +88,9 @@ class Core2(Adapter):
             return {}
         bus, pong = skill.bus, {"skill_id": skill.skill_id, "can_handle": False}
 
-        def decline(_ping: Message) -> None:
-            bus.emit(topics.envelope("skill.converse.pong", pong))
+        def decline(ping: Message) -> None:
+            if not count_listeners(bus, ping.msg_type):  # or the skill answers for itself
+                bus.emit(topics.envelope("skill.converse.pong", pong))
 
         return {f"{skill.skill_id}.converse.ping": decline}
 

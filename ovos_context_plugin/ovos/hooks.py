@@ -74,6 +74,8 @@ CONVERSE_POLL = Hook(
 FALLBACK_POLL = Hook(
     "ovos_core.intent_services.fallback_service", "FallbackService._collect_fallback_skills"
 )
+STOP_POLL = Hook("ovos_core.intent_services.stop_service", "StopService._collect_stop_skills")
+CAN_STOP = Hook("ovos_workshop.skills.ovos", "OVOSSkill.can_stop")
 BUS_HOOKS = (
     Hook("ovos_bus_client.client", "MessageBusClient.create_client"),
     Hook("ovos_bus_client.client", "MessageBusClient.client", is_field=True),
@@ -84,10 +86,16 @@ SHARED_HOOKS = (
     _TRANSFORMERS,
     _PIPELINE,
     CONVERSE_POLL,
+    CAN_STOP,
     Hook("ovos_bus_client.client", "MessageBusClient.emitter", is_field=True),
     Hook(_SERVICE, "IntentService.pipeline_plugins", is_field=True),
     Hook("ovos_workshop.intents", "IntentServiceInterface.registered_intents", is_field=True),
 )
+
+
+def count_listeners(bus: Any, topic: str) -> int:
+    """How many handlers a bus client, or a ``FakeBus``, has for `topic`."""
+    return len((bus.emitter if hasattr(bus, "emitter") else bus.ee).listeners(topic))
 
 
 def forget_registrations(intent_service: Any) -> None:

@@ -6,7 +6,9 @@ Core's own code runs each poll and picks the winner. It is only given another bu
 import time
 from collections.abc import Callable
 from copy import copy
+from functools import partial
 from importlib.util import find_spec
+from inspect import unwrap
 from threading import Event
 from typing import Any
 from uuid import uuid4
@@ -15,7 +17,7 @@ from ovos_bus_client.message import Message
 
 from .adapter import Bus
 from .conversers import Conversers
-from .hooks import CONVERSE_POLL, FALLBACK_POLL
+from .hooks import CAN_STOP, CONVERSE_POLL, FALLBACK_POLL, STOP_POLL, Hook
 from .stack import STACK
 from .tap import one_per_bus, tap_on
 
@@ -28,11 +30,16 @@ _conversers_on = one_per_bus(Conversers)
 
 
 def hasten_polls() -> None:
-    """Take over the bus of each poll for a session whose pipeline has this plugin."""
-    if find_spec("ovos_core"):
-        CONVERSE_POLL.wrap(_poll_conversers)
-        if FALLBACK_POLL in STACK.hooks:  # the newer core's ends when the answers are in
-            FALLBACK_POLL.wrap(_poll_fallbacks)
+    """Shorten each poll that this core draws out, for sessions whose pipeline has this plugin."""
+    wrappers: dict[Hook, Callable[..., Any]] = {
+        CONVERSE_POLL: _poll_conversers,
+        FALLBACK_POLL: _poll_fallbacks,
+        STOP_POLL: _poll_stoppers,
+        CAN_STOP: _can_stop,
+    }
+    for hook, wrapper in wrappers.items():
+        if hook in STACK.hooks and find_spec("ovos_core"):
+            hook.wrap(partial(_if_served, wrapper))
 
 
 class _Poll:
@@ -56,6 +63,10 @@ class _Poll:
 
     def _send(self, ping: Message) -> None:
         self._bus.emit(Message(ping.msg_type, ping.data, {**ping.context, _POLL: self._id}))
+
+    def _decline(self, ping: Message, topic: str) -> None:
+        answer = {"skill_id": ping.data["skill_id"], "can_handle": False}
+        self._hear(Message(topic, answer, ping.context))
 
     def _hear(self, pong: Message) -> None:
         """The older core would let a "no" for another room, or for the last turn, end this poll."""
@@ -82,7 +93,7 @@ class _ConversePoll(_Poll):
             return
         skill_id = ping.data["skill_id"]
         if self._conversers.cannot_converse(skill_id):
-            self._decline(ping)
+            self._decline(ping, "skill.converse.pong")
             return
         if self._broadcast:
             self._send(self._broadcast)
@@ -90,11 +101,7 @@ class _ConversePoll(_Poll):
         self._pinged.add(skill_id)
         self._send(ping)
         if self._conversers.is_silent(skill_id):  # if it answers after all, it is awaited next time
-            self._decline(ping)
-
-    def _decline(self, ping: Message) -> None:
-        answer = {"skill_id": ping.data["skill_id"], "can_handle": False}
-        self._hear(Message("skill.converse.pong", answer, ping.context))
+            self._decline(ping, "skill.converse.pong")
 
 
 class _FallbackPoll(_Poll):
@@ -113,11 +120,30 @@ class _FallbackPoll(_Poll):
             self._is_complete.set()
 
 
+class _StopPoll(_Poll):
+    def emit(self, ping: Message) -> None:
+        """After a stop, core would wait for its own stop service to answer."""
+        if ping.data["skill_id"] == STACK.stop_service_id:
+            self._decline(ping, "skill.stop.pong")
+        else:
+            self._send(ping)
+
+
+def _if_served(
+    wrapper: Callable[..., Any],
+    stock: Callable[..., Any],
+    owner: Any,
+    message: Message,
+    *args: Any,
+    **kwargs: Any,
+) -> Any:
+    run = partial(wrapper, stock) if STACK.is_served(message) else stock
+    return run(owner, message, *args, **kwargs)
+
+
 def _poll_conversers(
     stock: Callable[..., list[str]], service: Any, utterance: Message, *args: Any, **kwargs: Any
 ) -> list[str]:
-    if not STACK.is_served(utterance):
-        return stock(service, utterance, *args, **kwargs)
     # The evidence lasts as long as core's service does.
     conversers = service.ovos_context_conversers = _conversers_on(service.bus)
     poll, began_at = _ConversePoll(service.bus, conversers), time.monotonic()
@@ -128,11 +154,20 @@ def _poll_conversers(
 
 
 def _poll_fallbacks(
-    stock: Callable[..., list[str]], service: Any, utterance: Message, *args: Any, **kwargs: Any
+    stock: Callable[..., list[str]], service: Any, *args: Any, **kwargs: Any
 ) -> list[str]:
-    if STACK.is_served(utterance):
-        service = _on_bus(service, _FallbackPoll(service.bus, set(service.registered_fallbacks)))
-    return stock(service, utterance, *args, **kwargs)
+    poll = _FallbackPoll(service.bus, set(service.registered_fallbacks))
+    return stock(_on_bus(service, poll), *args, **kwargs)
+
+
+def _poll_stoppers(stock: Callable[..., list[str]], service: Any, utterance: Message) -> list[str]:
+    return stock(_on_bus(service, _StopPoll(service.bus)), utterance)
+
+
+def _can_stop(stock: Callable[..., bool], skill: Any, ping: Message) -> bool:
+    """A skill with ``stop`` and no ``can_stop`` raises, which core takes for a no after 0.5 s."""
+    is_inherited = unwrap(skill.can_stop) is stock
+    return not is_inherited and stock(skill, ping)
 
 
 def _on_bus(service: Any, poll: _Poll) -> Any:

@@ -23,6 +23,7 @@ from tests.support import ROOT
 
 BIN = Path(sys.executable).parent
 PATIENCE = 60
+SIGNALS = "test.", "mycroft.skills.", "mycroft.intents."
 NOWHERE = "http://127.0.0.1:9"
 
 
@@ -129,6 +130,10 @@ class Client:
     def send(self, topic, data=None, context=None):
         self.socket.send(json.dumps({"type": topic, "data": data or {}, "context": context or {}}))
 
+    def expect(self, topic):
+        """Keep this topic's messages from now on, for `wait_for`."""
+        self.signals[topic] = SimpleQueue()
+
     def wait_for(self, topic, explain=str, seconds=PATIENCE):
         try:
             return self.signals[topic].get(timeout=seconds)
@@ -166,5 +171,5 @@ class Client:
                 self.rooms[room].put(None)
             elif topic == "ovos.session.update_default":
                 self.sessions["default"] = data["session_data"]
-            elif topic.startswith(("test.", "mycroft.skills.", "mycroft.intents.")):
+            elif topic.startswith(SIGNALS) or topic in self.signals:
                 self.signals[topic].put(data)
