@@ -16,7 +16,8 @@ from .catalog import Catalog
 from .coverage import is_another_request
 from .intent import EXACT, PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
-from .resuming import form_verdict, fragment_verdicts
+from .open_forms import form_verdict
+from .resuming import fragment_verdicts
 from .templates import Templates
 from .utterance import Utterance
 
