@@ -13,7 +13,7 @@ from .text import Sentence, Span, closest_language, phrases
 Cue = Literal[
     "yes", "consent", "lone_yes", "okay", "approval", "content", "no", "refusal", "later", "hedge",
     "contrast", "alternative", "negation", "verbal_no", "exclusion", "aside",
-    "correction", "change", "cancel", "repeat", "hesitation", "filler", "unsure", "any",
+    "correction", "change", "cancel", "repeat", "puzzled", "hesitation", "filler", "unsure", "any",
     "indifferent", "farewell",
     "question", "inquiry", "proposal", "auxiliary", "wish", "connector", "introduction", "speech",
     "from", "to", "motion", "reschedule", "fallback", "people", "only",

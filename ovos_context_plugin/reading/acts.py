@@ -20,11 +20,13 @@ _REFUSALS = (Kind.NO, Kind.DISLIKE)
 _BARE: dict[Cue, Act] = {
     "cancel": Act.CANCELLED,
     "repeat": Act.HESITATED,
+    "puzzled": Act.HESITATED,
     "unsure": Act.UNSURE,
     "hesitation": Act.HESITATED,
     "filler": Act.HESITATED,
 }
 _BESIDE_BARE = any_of(*_BARE, "polite", "correction")
+_AROUND_REPEAT = any_of("repeat", "proposal", "polite", "filler")
 _PADDING = any_of("idle", "correction", "no", "okay", "yes")
 
 
@@ -52,7 +54,16 @@ def bare_act(cues: Cues, own_words: Collection[str]) -> Act | None:
         for word, each in zip(words, cues.of, strict=True)
     )
     is_talked_about = "question" in said or "speech" in said  # "can it cancel", "say stop"
-    return _BARE[cue] if is_padded and cue in ("cancel", "repeat") and not is_talked_about else None
+    may_be_padded = cue in ("cancel", "repeat", "puzzled") and not is_talked_about
+    return _BARE[cue] if is_padded and may_be_padded else None
+
+
+def asks_to_repeat(cues: Cues) -> bool:
+    """Whether all that was said is a request to hear the last words again."""
+    if "repeat" not in cues.said or "puzzled" in cues.said:
+        return False
+    is_polite_request = all(each & _AROUND_REPEAT for each in cues.of)  # "can you repeat that"
+    return is_polite_request or bare_act(cues, ()) is Act.HESITATED
 
 
 def resolve_act(signals: Sequence[Signal], *, is_read_back: bool = False) -> Act | None:

@@ -21,7 +21,7 @@ _LEAD_IN = any_of("polite", "filler", "yes", "okay", "correction", "no")
 _TURNS = any_of("correction", "no")
 _NEVER_A_NAME = _TURNS | any_of("filler", "okay", "courtesy")
 _NEVER_IN_NAME = any_of("negation", "wish", "question", "correction", "unsure", "cancel")
-_ABOUT_THE_TALK = any_of("unsure", "cancel", "repeat", "hesitation")
+_ABOUT_THE_TALK = any_of("unsure", "cancel", "repeat", "puzzled", "hesitation")
 _STANCES = any_of(
     "no", "negation", "refusal", "later", "approval", "consent", "indifferent", "hedge"
 )

@@ -72,7 +72,7 @@ def _is_everyday_value(candidate: Candidate, scene: Scene) -> bool:
     """Whether "us" is the country, "nice" the town or "sorry" the song."""
     start, end = candidate.mention.span
     own, is_asked = scene.at(start), candidate.slot == scene.focus.asked
-    if not (scene.cues.said - own).isdisjoint(("repeat", "unsure", "hesitation")):
+    if not (scene.cues.said - own).isdisjoint(("repeat", "puzzled", "unsure", "hesitation")):
         return False  # "sorry, what?"
     if candidate.score >= ANNOUNCED:
         return True

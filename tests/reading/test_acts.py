@@ -8,7 +8,7 @@ from ovos_context_plugin.forms.form import Form, Step
 from ovos_context_plugin.language.lexicon import lexicon
 from ovos_context_plugin.language.syntax import expand
 from ovos_context_plugin.language.text import Sentence
-from ovos_context_plugin.reading.acts import read_act
+from ovos_context_plugin.reading.acts import asks_to_repeat, read_act
 from ovos_context_plugin.reading.reply import Act
 from tests.reading.support import answer, slots_of
 
@@ -68,3 +68,44 @@ def test_each_way_alone_and_a_refusal_that_is_taken_back(lang):
     agreeing += [f"{each}, {taken_back}" for each in refusing]
     heard = {text: acts(text, lang) for text in agreeing + refusing}
     assert heard == {text: {Act.AGREED if text in agreeing else Act.REFUSED} for text in heard}
+
+
+# Model-written: requests to hear it again, and then sentences that are none.
+REPEATS = {
+    "en-US": (
+        "say that again|Can you say that again?|could you repeat that please|sorry, what?|pardon|"
+        "what did you just say|say that one more time|I didn't catch that|come again|again",
+        "why do you ask|what do you mean|do it again|repeat the song|yes|no, not again|hold on",
+    ),
+    "de-DE": (
+        "wie bitte|Kannst du das wiederholen?|sag das bitte nochmal|was hast du gerade gesagt",
+        "warum fragst du|was meinst du damit|spiel das Lied nochmal",
+    ),
+    "es-ES": (
+        "repite por favor|¿puedes repetirlo?|dilo de nuevo|¿qué dijiste?|¿me lo repites?",
+        "por qué lo preguntas|qué quieres decir|pon la canción otra vez",
+    ),
+    "fr-FR": (
+        "répète s'il te plaît|peux-tu répéter|qu'est-ce que tu viens de dire|pardon|redis-le",
+        "pourquoi tu demandes ça|comment ça|répète la chanson",
+    ),
+    "it-IT": (
+        "ripeti per favore|puoi ripetere?|che cosa hai appena detto|dillo di nuovo",
+        "perché me lo chiedi|in che senso|ripeti la canzone",
+    ),
+    "nl-NL": (
+        "wat zei je net|kun je dat herhalen|zeg dat nog eens|herhaal dat alsjeblieft",
+        "waarom vraag je dat|wat bedoel je|herhaal het liedje",
+    ),
+    "pt-PT": (
+        "repete por favor|podes repetir?|diz isso outra vez|o que é que disseste",
+        "porque perguntas|como assim|repete a música",
+    ),
+}
+
+
+@pytest.mark.parametrize("lang", REPEATS)
+def test_asking_to_hear_it_again(lang):
+    requests, others = (each.split("|") for each in REPEATS[lang])
+    cues = lexicon(lang).cues
+    assert [each for each in requests + others if asks_to_repeat(cues(Sentence(each)))] == requests
