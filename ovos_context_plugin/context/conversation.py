@@ -7,8 +7,11 @@ from threading import RLock
 
 from .copies import Echoes, View, Window, as_shown, differences
 from .entry import CLOCK_TOLERANCE, Entry, clock_setting
+from .floor import Floor
+from .gates import LiveContext
 from .history import History
 from .keys import legacy_key
+from .playback import Playback
 from .store import MAX_ENTRIES, Changes, Store
 
 MAX_CONVERSATIONS = 10_000
@@ -27,7 +30,9 @@ class Conversation:
         "_shown",
         "client",
         "echoes",
+        "floor",
         "history",
+        "playback",
         "size",
         "speakers",
         "store",
@@ -38,6 +43,8 @@ class Conversation:
         self.store = Store()
         self.echoes = Echoes()
         self.history = History()
+        self.floor = Floor()
+        self.playback = Playback(self.store, self.echoes)
         self.written: set[str] | None = None
         """The keys that skills have written in this turn, or None between turns."""
         self.size = 0
@@ -94,6 +101,14 @@ class Conversation:
             is_behind = is_written and (entry is None or self.echoes.knows(key, entry))
             if not is_behind and entry != (held and as_shown(key, held)):
                 self._adopt({key: entry and replace(entry, author=author)}, now)
+                if entry and author:
+                    self.playback.note_key(key, is_in_turn=True)
+
+    def give_back_turn(self) -> None:
+        """Let this turn cost the entries nothing. The next one shows core their true counts."""
+        for key, entry in self.store.entries.items():
+            if key not in (self.written or ()):
+                self.store.entries[key] = entry.add_turns(1)
 
     def note_sent(self, view: View, *, is_carried: bool) -> None:
         """Clients have been sent `view`, and will send it back."""
@@ -121,7 +136,10 @@ class Conversation:
             self.written.add(key)
         older = self.store.entries.get(legacy_key(key))
         is_twin = older is not None and older.route != "shared"
-        return self.store.update({legacy_key(key) if is_twin else key: None, key: entry}, now)
+        evicted = self.store.update({legacy_key(key) if is_twin else key: None, key: entry}, now)
+        if entry:
+            self.playback.note_key(key, is_in_turn=self.written is not None)
+        return evicted
 
     def clear(self, prefix: str, now: float, keep: Collection[str] = ()) -> None:
         """Remove the keys that start with `prefix`."""
@@ -164,21 +182,36 @@ class Conversation:
         """What a skill reads: during a turn, that includes entries on their last turn."""
         return self.store.live(now) if self.written is None else self.store.in_turn(now)
 
+    def context_of_turn(self, now: float) -> LiveContext:
+        """What the current turn is matched against."""
+        return LiveContext(self.store.in_turn(now), self.floor.waiting)
+
     def measure(self) -> int:
         """Bring `size` up to date, and return by how much it has grown."""
         size = self.store.size + self.history.size
         size += (len(self.echoes) + len(self._numbers) + len(self._shown)) * _BOOKKEEPING_BYTES
         size += len(self._forgotten or ()) * _BOOKKEEPING_BYTES
+        if self.history.asked:
+            size += len(self.history.asked.speech["utterance"])
         for entry in self._shown.values():
             size += entry.size if entry else 0
         growth, self.size = size - self.size, size
         return growth
 
     def _adopt(self, changes: Changes, now: float) -> None:
+        changes = {key: entry and self._as_timed(key, entry) for key, entry in changes.items()}
         for key, entry in changes.items():
             if entry:
                 self.echoes.expect(key, entry)
         self.store.update(changes, now)
+
+    def _as_timed(self, key: str, copy: Entry) -> Entry:
+        """A copy may date from before a playback moved the entry's end."""
+        own = self.store.entries.get(key)
+        is_same = own and own.lifetime and as_shown(key, own).value == copy.value
+        if own and is_same and self.echoes.knows(key, copy):
+            return replace(copy, expires_at=own.expires_at, lifetime=own.lifetime)
+        return copy
 
 
 class Conversations:

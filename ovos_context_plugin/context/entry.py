@@ -29,6 +29,11 @@ class Entry:
     That spelling opens a gate only if it came as legacy context, and fills a slot unless a skill
     has set it as a shared key.
     """
+    lifetime: float | None = field(default=None, compare=False, repr=False)
+    """The seconds that it was given, which count from when its turn's speech has been played.
+
+    None if it was given a time to end at, or none.
+    """
 
     @classmethod
     def checked(cls, value: Any, expires_at: Any = None, turns_remaining: Any = None) -> "Entry":

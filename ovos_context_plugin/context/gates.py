@@ -1,6 +1,6 @@
 """Gates: what an intent requires of the context, and what rules it out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,8 +14,10 @@ GateSpec = str | Mapping[str, Any]
 class LiveContext:
     """The entries that one turn sees, oldest first."""
 
-    def __init__(self, entries: Mapping[str, Entry]) -> None:
+    def __init__(self, entries: Mapping[str, Entry], waiting: Collection[str] = ()) -> None:
         self.entries = entries
+        self.waiting = waiting
+        """The keys of the forms that wait quietly, since the talk has moved on."""
 
     @unlocked_property
     def folded(self) -> dict[str, str]:

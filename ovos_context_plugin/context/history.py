@@ -1,8 +1,9 @@
 """What was said in one conversation, kept in memory only."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from sys import intern
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAX_LINES = 50
 MAX_LINE_LENGTH = 2000
@@ -21,12 +22,27 @@ class Request(NamedTuple):
     """The text that the engine gave each slot."""
 
 
+@dataclass(slots=True)
+class Question:
+    """A question as it was spoken, so that it can be asked again."""
+
+    speech: Mapping[str, Any]
+    """The data of its ``speak`` message."""
+    keys: set[str]
+    """Those that were set along with it, before or after."""
+    is_listening: bool
+    """Whether it opened the microphone, and the user has said nothing since."""
+    may_remind: bool = True
+    """Whether a silence may be met by asking once more."""
+
+
 class History:
     """The latest lines and intents of one person's talk."""
 
     __slots__ = (
         "_roles",
         "_texts",
+        "asked",
         "at",
         "dialog",
         "intents",
@@ -48,6 +64,8 @@ class History:
         """The ``.dialog`` file of the assistant's last line."""
         self.question: str | None = None
         """That line, if it was a question."""
+        self.asked: Question | None = None
+        """The last thing said in the room, if it was a question to this person."""
         self.request: Request | None = None
         """What the latest turn asked of a skill, if it ran an intent."""
         self.is_muted = False
@@ -56,6 +74,11 @@ class History:
     def is_over(self, now: float) -> bool:
         """Whether the silence has been long enough to begin anew."""
         return now - self.at > IDLE_SECONDS
+
+    def keep_fresh(self, now: float) -> None:
+        """The last line is still being played, or has only just been."""
+        if self.at:
+            self.at = now
 
     @property
     def lines(self) -> list[tuple[str, str]]:

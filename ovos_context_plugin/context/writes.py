@@ -34,6 +34,8 @@ class Change:
         entry = Entry.checked(self.word or None, self._end(now, lifetime), self.turns_remaining)
         if (self.turns_remaining or 0) < 0:
             raise ValueError(f"turns_remaining must not be negative, as {self.turns_remaining} is")
+        if self.expires_at is None and entry.expires_at is not None:
+            entry = replace(entry, lifetime=lifetime if self.ttl is None else self.ttl)
         return key, entry
 
     def _end(self, now: float, lifetime: float) -> float | None:
@@ -68,10 +70,14 @@ class Write:
         target, entry = check_key(str(wire["target"]).removesuffix(":")), wire.get("entry")
         if wire["target"] != target:
             target, entry = f"{check_name(target)}:", None
+        if entry is not None:
+            entry = Entry.from_wire(entry)
+            if entry.expires_at is not None and (lifetime := wire.get("lifetime")):
+                entry = replace(entry, lifetime=check_number("lifetime", lifetime))
         return cls(
             str(wire["session_id"]),
             target,
-            None if entry is None else Entry.from_wire(entry),
+            entry,
             intern(str(wire["skill_id"])),
             intern(str(wire["writer"])),
             int(wire["number"]),
@@ -81,7 +87,8 @@ class Write:
     def to_wire(self) -> dict[str, Any]:
         """The write as a message's data."""
         parts = {name: getattr(self, name) for name in self.__slots__}
-        return parts | {"entry": self.entry and self.entry.to_wire()}
+        entry = self.entry
+        return parts | {"entry": entry and entry.to_wire(), "lifetime": entry and entry.lifetime}
 
     def apply(
         self, conversation: Conversation, now: float, rewrite: Window | None = None

@@ -24,6 +24,11 @@ def is_state_key(key: str) -> bool:
     return FORM in key or LAST in key
 
 
+def form_keys(entries: Mapping[str, Entry]) -> frozenset[str]:
+    """The keys of the open forms."""
+    return frozenset(key for key in entries if FORM in key)
+
+
 def newest_first(kind: str, entries: Mapping[str, Entry]) -> Iterator[tuple[str, str, Form]]:
     """The key, the intent and the state of each entry of that kind that is well formed."""
     for key in reversed([key for key in entries if kind in key]):

@@ -6,8 +6,10 @@ from datetime import datetime
 from ..context.gates import LiveContext
 from ..forms.state import FORM, newest_first
 from ..language.text import Sentence
-from ..reading.answers import read_answer
-from ..reading.reply import Act, Fit
+from ..reading.acts import asks_to_repeat
+from ..reading.answers import is_plainly_an_answer, read_answer
+from ..reading.reply import Act, Fit, Reply
+from ..reading.slots import Slots
 from .catalog import Catalog
 from .intent import PADDED, Tier, Verdict
 
@@ -32,15 +34,27 @@ def form_verdict(
         if intent and slots and {form.slot, *form.doubts} <= {None, *slots.specs}:
             reply = read_answer(sentence, slots, form.focus, now)
             fits = reply.fit is not Fit.NONE
-            is_question = reply.act is Act.ASKED and not fits
+            is_waiting = key in context.waiting
             yield Verdict(
                 intent,
                 sentence.raw,
                 _REPLY[reply.fit],
                 form.values,
                 recency=context.newest([key]) if fits else -2,
-                refusal="leaves a question to the fallbacks" if is_question else None,
+                refusal=_why_not_taken(reply, sentence, slots, is_waiting=is_waiting),
                 resumes=key,
                 reply=reply,
             )
             return
+
+
+def _why_not_taken(
+    reply: Reply, sentence: Sentence, slots: Slots, *, is_waiting: bool
+) -> str | None:
+    if reply.act is Act.ASKED and reply.fit is Fit.NONE:
+        return "leaves a question to the fallbacks"
+    if not (reply.values or reply.doubts) and asks_to_repeat(slots.lexicon.cues(sentence)):
+        return "a repeat is for whoever spoke last"
+    if is_waiting and not is_plainly_an_answer(reply, sentence, slots):
+        return "waits quietly, and takes only a plain answer"
+    return None

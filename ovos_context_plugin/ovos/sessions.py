@@ -35,6 +35,11 @@ def session_id(message: Message) -> str:
     return name if isinstance(name, str) and name else DEFAULT_SESSION
 
 
+def lang_of(message: Message) -> str:
+    """The language that `message` names, or else its session's, or else the device's."""
+    return str(message.data.get("lang") or carrier(message).get("lang") or Configuration()["lang"])
+
+
 def without_context(message: Message) -> dict[str, Any]:
     """A copy of the message's session with no context in it."""
     session = dict(carrier(message))

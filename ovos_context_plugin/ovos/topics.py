@@ -16,6 +16,17 @@ BROADCAST = "ovos.session.update_default"
 PROBE = "intent.service.intent.get"
 SET_SHARED = "mycroft.skill.set_cross_context"
 REMOVE_SHARED = "mycroft.skill.remove_cross_context"
+CONVERSE_PONG = "skill.converse.pong"
+RESPONSE_AWAITED = "skill.converse.get_response.enable"
+RESPONSE_OVER = "skill.converse.get_response.disable"
+
+PLAYBACK_START = ("recognizer_loop:audio_output_start", "ovos.audio.output.started")
+PLAYBACK_END = ("recognizer_loop:audio_output_end", "ovos.audio.output.ended")
+SILENCE = "recognizer_loop:speech.recognition.unknown"
+WAKE_WORD = "recognizer_loop:wakeword"
+SLEEP = ("recognizer_loop:sleep", "ovos.listener.sleep")
+AWAKE = ("mycroft.awoken", "ovos.listener.awoken", "recognizer_loop:wake_up")
+LISTENER_STATE = "recognizer_loop:state.set"
 
 PING = "ovos.context.ping"
 HELLO = "ovos.context.hello"
@@ -29,6 +40,7 @@ WATCH = "ovos.context.watch"
 SLOTS = "ovos.context.slots"
 TRACE = "ovos.context.trace"
 LLM_AUDIT = "ovos.context.llm.audit"
+REPEAT = "ovos.context.repeat"
 
 CONNECTED = "ovos.context.connected"
 """Heard on the tap, but never sent, each time the connection to the bus is made again."""
@@ -41,6 +53,8 @@ OURS = "ovos_context_plugin"
 """Set in the context of a stock message that this package sent, so that it is not heard back."""
 TURN = "ovos_context_turn"
 """In an utterance's context, from where OVOS copies it: which turn a later message belongs to."""
+POLL = "ovos_context_poll"
+"""In a ping's context, from where OVOS copies it: which poll an answer belongs to."""
 NOTE = "ovos_context_note"
 """In a match's data: what the plugin tells the mixin about it. Handlers never see this."""
 

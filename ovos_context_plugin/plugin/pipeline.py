@@ -24,6 +24,7 @@ from ..matching.catalog import Catalog
 from ..matching.intent import Tier, Verdict, plain_name
 from ..matching.matcher import MAX_TRANSCRIPTS, Round, first_fitting
 from ..matching.near import NearMisses
+from ..matching.utterance import Utterance
 from ..ovos import topics
 from ..ovos.adapter import Bus, Listeners
 from ..ovos.hooks import Stage, hook_into_core
@@ -32,8 +33,11 @@ from ..ovos.settings import Settings
 from ..ovos.stack import STACK, missing_hooks
 from ..ovos.tap import tap_on
 from .declarations import Declarations
+from .devices import Devices
 from .judging import Judge
+from .offers import Offers
 from .queries import Queries
+from .questions import Questions
 from .records import Records
 from .recovery import Recovery
 from .registrations import Registrations
@@ -70,8 +74,10 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         skills, lifetime = self.declarations.skills, self._settings.lifetime
         self._writes = Writes(catalog, conversations, skills, lifetime)
         recovery = Recovery(cache / "context_open_turns")
+        self._questions = questions = Questions(bus, catalog, conversations)
+        self.offers = offers = Offers(bus, catalog, conversations, self.declarations)
         self.turns = Turns(
-            bus, catalog, conversations, self.records, recovery, self._writes, self.declarations
+            bus, catalog, conversations, self.records, recovery, self._writes, questions, offers
         )
         self._queries = Queries(bus, self._writes.plugin_id, conversations, self.records)
 
@@ -80,6 +86,8 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         registrations = Registrations(catalog, self.declarations)
         for part in self.turns, self._writes, self.declarations, registrations, self._queries:
             self._listen(part.listeners)
+        for voice in Devices(conversations, offers.make_when_quiet), questions, offers:
+            self._listen(voice.listeners)
         self._listen({topics.CONNECTED: self._on_reconnected})
         tap_on(bus).sieves = self.turns.sieves
         hook_into_core()
@@ -112,7 +120,10 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         if not self._is_running or not OUR_STAGES.intersection(dict(stages)):
             return stages
         turn = self.turns.current(session.session_id)
-        if turn and turn.before is None and not self.catalog.has_keyless_intents:
+        if turn and turn.question:
+            if turn.is_response:  # converse would hand "say that again" over as the answer
+                stages = [(_HIGH_STAGE, self._match_before_response), *stages]
+        elif turn and turn.before is None and not self.catalog.has_keyless_intents:
             with self.conversations.lock:
                 conversation = self.conversations.get(session.session_id)
                 if conversation and not conversation.store.entries:
@@ -147,6 +158,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         if self._is_running:
             self._is_running = False
             tap_on(self.bus).drop(self._listeners)
+            self.offers.close()
             self.declarations.close()
             self.catalog.near.close()
             self.records.transcripts.close()
@@ -165,12 +177,23 @@ class ContextPipeline(ConfidenceMatcherPipeline):
             if turn.round is None or (verdict and turn.round is not round_):
                 turn.round = round_
                 turn.explanation = {} if turn.before is None else explanation_of(round_)
+            if turn.question and self._questions.is_repeat(turn, round_.heard, round_.claims):
+                return _as_repeat(round_.heard)
         except Exception:  # the older core would drop the utterance, for every other plugin too
             LOG.exception("Context matching failed")
             return None
         if verdict:
             turn.winner, turn.tier = verdict, tier
         return verdict and _as_match(verdict, round_.context)
+
+    def _match_before_response(
+        self, utterances: list[str], lang: str, message: Message
+    ) -> IntentHandlerMatch | None:
+        turn, first = getattr(message, "ovos_context_turn", None), flatten_list(utterances)[:1]
+        if not (turn and first and isinstance(first[0], str)):
+            return None
+        heard = Utterance(first[0], lang, local_now(message))
+        return _as_repeat(heard) if self._questions.is_repeat(turn, heard) else None
 
     def _heeding_blacklists(self, stage: str, match: Callable[..., Any]) -> Callable[..., Any]:
         """The older Padatious and Padacioso ignore some of a mixin skill's blacklists."""
@@ -201,7 +224,7 @@ class ContextPipeline(ConfidenceMatcherPipeline):
         with self.conversations.lock:
             conversation = deepcopy(self.conversations.get(session_id(probe))) or Conversation()
         count_utterance(probe, conversation, time.time())
-        return Turn(session_id(probe), context=LiveContext(conversation.store.in_turn(time.time())))
+        return Turn(session_id(probe), context=conversation.context_of_turn(time.time()))
 
     def _round(self, turn: Turn, utterances: list[str], lang: str, message: Message) -> Round:
         key = lang, repr(utterances)
@@ -229,6 +252,11 @@ class ContextPipeline(ConfidenceMatcherPipeline):
     def _on_reconnected(self, _connected: Message) -> None:
         self.turns.end_cut_turns()
         self._queries.say_hello()
+
+
+def _as_repeat(heard: Utterance) -> IntentHandlerMatch:
+    """The match names no skill, so that core leaves the active ones as they are."""
+    return IntentHandlerMatch(topics.REPEAT, {"skill_id": PLUGIN_ID}, None, heard.text)
 
 
 def _as_match(verdict: Verdict, context: LiveContext) -> IntentHandlerMatch:

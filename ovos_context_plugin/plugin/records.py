@@ -13,7 +13,7 @@ from ovos_utils.log import LOG
 from ..context.conversation import Conversation, Conversations
 from ..context.copies import View
 from ..context.history import MAX_LINE_LENGTH, History, Request
-from ..forms.state import FORM, newest_first
+from ..forms.state import FORM, form_keys, newest_first
 from ..memory.storage.base import Line, Owner
 from ..ovos.owners import owner_of
 from ..ovos.settings import Settings
@@ -45,6 +45,12 @@ class Records:
     def add_utterance(self, turn: Turn, message: Message, conversation: Conversation) -> None:
         """Another speaker, or a long silence, begins a new history."""
         owner = self._owner(message)
+        if conversation.playback.is_holding:
+            conversation.history.keep_fresh(time.time())
+        if conversation.speakers and conversation.speakers[-1] != owner:
+            # Nobody is told another person's question.
+            conversation.history.asked = None
+            conversation.floor.offered = form_keys(conversation.store.entries)
         if owner and (
             conversation.history.owner != owner or conversation.history.is_over(time.time())
         ):
@@ -52,7 +58,7 @@ class Records:
         conversation.history.is_muted = owner is None
         conversation.note_speaker(owner)
         if owner and time.time() - conversation.history.at <= self._follow_up_seconds:
-            turn.follows = conversation.history.request
+            turn.follows, turn.is_recent = conversation.history.request, True
         conversation.history.request = None
         self._add(conversation.history, "user", turn.utterance)
 
@@ -69,13 +75,15 @@ class Records:
                 }
                 conversation.history.request = Request(turn.intent, sentence, caught)
 
-    def add_speech(self, turn: Turn, message: Message, conversation: Conversation) -> None:
-        """Note the line that the turn has just spoken."""
+    def add_speech(self, turn: Turn, message: Message, conversation: Conversation) -> bool:
+        """Note the line that the turn has just spoken. False if it is no part of this history."""
         history, text = conversation.history, turn.speech[-1]
-        if history.owner == self._owner(message) and self._add(history, "assistant", text):
-            dialog = (message.data.get("meta") or {}).get("dialog")
-            history.dialog = str(dialog)[:256] if dialog else None
-            history.question = text[:MAX_LINE_LENGTH] if turn.is_asking else None
+        if history.owner != self._owner(message) or not self._add(history, "assistant", text):
+            return False
+        dialog = (message.data.get("meta") or {}).get("dialog")
+        history.dialog = str(dialog)[:256] if dialog else None
+        history.question = text[:MAX_LINE_LENGTH] if turn.is_asking else None
+        return True
 
     def recall(self, session_id: str, owner: Owner) -> dict[str, Any]:
         """What was said and where the dialog stands, if `owner` is the one who is talking."""

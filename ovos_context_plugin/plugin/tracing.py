@@ -14,6 +14,7 @@ from ..matching.catalog import Catalog
 from ..matching.explaining import how_it_was_read, reason
 from ..matching.intent import plain_name
 from ..matching.matcher import Round
+from ..ovos import topics
 from .turn import Turn
 
 _LONGEST_LEASE = 60
@@ -38,13 +39,17 @@ class Lease:
 def trace_of(turn: Turn, conversation: Conversation) -> dict[str, Any]:
     """The turn as ``watch`` and ``chat`` get it."""
     why = "stop or converse took it before the plugin's stages"
+    if turn.intent == topics.REPEAT:
+        why = "it asks to hear the open question again"
+    elif turn.round:
+        why = reason(turn.round, turn.winner, turn.intent)
     return {
         "session": turn.session_id,
         "utterance": clip(turn.utterance),
         "speech": [each[:_LONGEST_SPEECH] for each in turn.speech],
         "intent": turn.intent,
         "stage": turn.tier and turn.tier.name.lower(),
-        "reason": reason(turn.round, turn.winner, turn.intent) if turn.round else why,
+        "reason": why,
         "slots": turn.slots,
         "changes": list(_changes(turn, conversation)),
         **(turn.explanation or {"reading": [], "findings": []}),

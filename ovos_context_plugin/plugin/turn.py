@@ -8,7 +8,7 @@ from uuid import uuid4
 from ..context.copies import View
 from ..context.entry import Entry
 from ..context.gates import LiveContext
-from ..context.history import Request
+from ..context.history import Question, Request
 from ..matching.intent import Tier, Verdict
 from ..matching.matcher import Round
 
@@ -34,6 +34,15 @@ class Turn:
     rewritten: str | None = None
     """The whole sentence that was matched in place of a follow-up."""
 
+    question: Question | None = None
+    """The last thing said before it, if that was a question to the same person."""
+    expects_answer: bool = False
+    """Whether that question opened the microphone for this very utterance."""
+    is_recent: bool = False
+    """Whether the same person's last exchange was a short while ago."""
+    is_response: bool = False
+    """Whether a skill was waiting for it in ``get_response``."""
+
     context: LiveContext | None = None
     """What the stages match against, once core has reached one."""
     rounds: dict[tuple[str, ...], Round] = field(default_factory=dict)
@@ -49,6 +58,8 @@ class Turn:
     """The pipeline plugin that took the utterance, where core says so."""
     intent: str | None = None
     """What core dispatched, whichever plugin matched it."""
+    skill_id: str | None = None
+    """The skill that was dispatched to, or that spoke last."""
     slots: dict[str, tuple[str, str]] = field(default_factory=dict)
     """Each slot's value and where that came from, if someone is watching."""
     running: str | None = None

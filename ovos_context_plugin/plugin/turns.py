@@ -1,6 +1,7 @@
 """Take each turn through its steps. `Turns.advance` is the place to start reading."""
 
 import time
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 
@@ -10,8 +11,7 @@ from ovos_utils.log import LOG
 from .. import PLUGIN_ID
 from ..context.conversation import MAX_CONVERSATIONS, Conversation, Conversations
 from ..context.copies import View, differences
-from ..context.gates import LiveContext
-from ..forms.state import FORM, newest_first
+from ..context.floor import Floor
 from ..matching.catalog import Catalog
 from ..matching.intent import plain_name
 from ..ovos import topics
@@ -20,7 +20,8 @@ from ..ovos.owners import satellite_of
 from ..ovos.sessions import DEFAULT_SESSION, carrier, session_id, view_of
 from ..ovos.stack import STACK
 from . import tracing
-from .declarations import Declarations
+from .offers import Offers
+from .questions import Questions
 from .records import Records
 from .recovery import Recovery
 from .turn import Turn
@@ -44,6 +45,8 @@ class Step(Enum):
     STOPPED = auto()
     DISPATCHED = auto()
     """Core has sent the message that runs a handler."""
+    REPEATED = auto()
+    """Core has sent the plugin's own match for "say that again"."""
     STARTED = auto()
     FILLED = auto()
     """A mixin skill has settled the slots. It says so only while someone is watching."""
@@ -56,6 +59,7 @@ _STEPS = {
     topics.MATCHED: Step.MATCHED,
     **dict.fromkeys(STACK.stop_topics, Step.STOPPED),
     topics.DISPATCH: Step.DISPATCHED,
+    topics.REPEAT: Step.REPEATED,
     topics.HANDLER_START: Step.STARTED,
     topics.SLOTS: Step.FILLED,
     **dict.fromkeys(topics.SPEAK, Step.SPOKE),
@@ -77,12 +81,13 @@ class Turns:
         records: Records,
         recovery: Recovery,
         writes: Writes,
-        declarations: Declarations,
+        questions: Questions,
+        offers: Offers,
     ) -> None:
         self.is_watched = tracing.Lease()
         self._bus, self._catalog, self._conversations = bus, catalog, conversations
         self._records, self._recovery, self._writes = records, recovery, writes
-        self._declarations = declarations
+        self._questions, self._offers = questions, offers
         self._open: dict[str, list[Turn]] = {}
         self.listeners: Listeners = {
             **{topic: partial(self.advance, step) for topic, step in _STEPS.items()},
@@ -94,6 +99,7 @@ class Turns:
     def advance(self, step: Step, message: Message, turn: Turn | None = None) -> None:
         """Take a turn one step on. Core's thread brings the first two, and the tap the rest."""
         name, now, ended = session_id(message), time.time(), None
+        then: Callable[[], None] | None = None  # what speaks, which is done with no lock held
         with self._conversations.editing(name) as conversation:
             turn = turn or self._turn_of(step, message, name)
             match step:
@@ -103,9 +109,13 @@ class Turns:
                     self._recovery.disregard_if_behind(message, conversation)
                     self._count(turn, message, conversation, now)
                     self._records.add_utterance(turn, message, conversation)
+                    self._questions.note_utterance(turn, conversation)
+                    self._offers.withdraw(name)
                 case Step.REACHED:
                     self._take_edits(turn, STACK.collect(message), conversation)
-                    turn.context = LiveContext(conversation.store.in_turn(now))
+                    # Converse has passed it on, so no skill is waiting in get_response.
+                    turn.is_response = conversation.floor.is_response_awaited = False
+                    turn.context = conversation.context_of_turn(now)
                     # ContextPipeline now reads and matches, with no lock held, and fills in the
                     # turn's rounds and its winner.
                 case Step.MATCHED:
@@ -114,12 +124,18 @@ class Turns:
                     if turn.matched_by == _STOP_PLUGIN:
                         self._writes.stop(conversation)
                 case Step.STOPPED:
+                    conversation.history.asked = None  # a stop button also ends the recording
                     self._writes.stop(conversation)
                 case Step.DISPATCHED:
                     turn.intent = plain_name(message.msg_type)
-                    turn.running = message.context["skill_id"]
+                    turn.running = turn.skill_id = message.context["skill_id"]
                     turn.slots = tracing.dispatched_slots(turn, message, self._catalog)
                     self._records.add_intent(turn, message, conversation)
+                    self._questions.note_dispatch(turn, conversation)
+                case Step.REPEATED if turn.question and not (turn.intent or turn.is_over):
+                    turn.intent = topics.REPEAT
+                    self._questions.note_repeat(turn, turn.question, conversation)
+                    then = partial(self._questions.repeat, turn.question, message)
                 case Step.STARTED if len(turn.handlers) < _MOST_OPEN:
                     turn.handlers[_handler(message)] = _view_in(message, turn)
                     # A mixin skill now moves its form on, in skill/request.py, and calls the
@@ -131,7 +147,9 @@ class Turns:
                     has_mark = text.rstrip().endswith(("?", "？"))
                     turn.is_asking = has_mark or bool(message.data.get("expect_response"))
                     turn.speech = [*turn.speech[-_MOST_SPEECH:], text]
-                    self._records.add_speech(turn, message, conversation)
+                    turn.skill_id = message.context.get("skill_id") or turn.skill_id
+                    is_recorded = self._records.add_speech(turn, message, conversation)
+                    self._questions.note_speech(turn, message, conversation, is_recorded)
                 case Step.RETURNED:
                     self._take_handlers_edits(turn, message, conversation)
                     turn.running = turn.running if turn.handlers else None
@@ -142,9 +160,10 @@ class Turns:
                         self._take_edits(turn, shown, conversation)
                     conversation.note_sent(shown, is_carried=STACK.is_carried(name))
                     ended = self._end(turn, conversation)
-        if ended and not ended.is_asking and conversation.store.entries:
-            # The handler may just have disabled the form's intent.
-            self._declarations.when_caught_up(partial(self._ask_again, ended, message))
+                    if ended and self._offers.note_end(ended, message, conversation):
+                        then = partial(self._offers.prepare, ended, message)
+        if then:
+            then()
         if ended or (step is Step.STOPPED and STACK.ends_turn_at_stop):
             self.send_trace(ended or turn)
 
@@ -253,23 +272,6 @@ class Turns:
         self._drop_finished(turn.session_id)
         return current if current and current.is_over else None
 
-    def _ask_again(self, turn: Turn, ending: Message) -> None:
-        """Put an open form's question, unless the user has already said something else."""
-        with self._conversations.editing(turn.session_id) as conversation:
-            entries = {} if self.current(turn.session_id) else conversation.store.live(time.time())
-        for _, name, form in newest_first(FORM, entries):
-            if intent := self._catalog.intents.get(name):
-                data = {
-                    "utterance": form.question,
-                    "expect_response": True,
-                    "meta": {"skill": intent.skill_id},
-                    "lang": carrier(ending).get("lang"),
-                }
-                turn.speech.append(form.question)
-                context = {**ending.context, "skill_id": intent.skill_id}
-                self._bus.emit(Message(STACK.speak_topic, data, context))
-                return
-
     def _keep(self, name: str, turns: list[Turn]) -> None:
         self._open.pop(name, None)
         if turns:
@@ -295,6 +297,7 @@ def _change_hands(utterance: Message, conversation: Conversation, now: float) ->
     client = satellite_of(utterance)
     if conversation.client not in (None, client):
         conversation.forget(now, {})
+        conversation.floor = Floor()
     conversation.client = client
 
 

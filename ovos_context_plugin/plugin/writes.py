@@ -142,7 +142,11 @@ class Writes:
             # One that has ended as it is set comes from a host whose clock is behind.
             entry = replace(own, expires_at=entry.expires_at) if own.has_expired(now) else own
         author = message.data.get("origin") or message.context.get("skill_id") or ""
-        return replace(entry, author=str(author)[:256])
+        # Any other end than the default one is a time that the author gave.
+        earliest, latest = self._rewrite(now)
+        is_default = entry.expires_at is not None and earliest <= entry.expires_at <= latest
+        lifetime = self._lifetime if is_default else None
+        return replace(entry, author=str(author)[:256], lifetime=lifetime)
 
 
 def _is_copy(message: Message, entry: Entry, conversation: Conversation) -> bool:

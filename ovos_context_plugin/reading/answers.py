@@ -18,6 +18,7 @@ _LONGEST_GUESS = 3
 _ANSWERING = STEERING | STANCE | any_of("refusal", "negation", "later")
 _NO_TEXT = _ANSWERING | any_of("contrast", "alternative", "farewell")
 _PLAIN_ANSWER = any_of("yes", "no", "okay", "courtesy")
+_OUTRIGHT = any_of("yes", "consent", "no")
 _BESIDE_CANCEL = any_of("cancel", "polite", "filler", "pronoun")
 
 
@@ -41,6 +42,35 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
     if heard.daypart:
         _apply_daypart(heard, slots, focus)
     return (slots.free and _with_free_text(reader, heard)) or _reply(reader, heard)
+
+
+def is_plainly_an_answer(reply: Reply, sentence: Sentence, slots: Slots) -> bool:
+    """Whether `reply` is for the form even though its question was not the last thing said.
+
+    Any words would pass for free text, and "great" may be about whatever was said since.
+    """
+    cues = slots.lexicon.cues(sentence)
+    if texts := {*reply.values, *reply.doubts}.intersection(slots.free):
+        is_name = texts <= reply.values.keys() & slots.of_type.get("name", ())
+        return is_name and _says_it_is_a_name(sentence, slots)
+    if reply.fit not in (Fit.EXACT, Fit.PADDED):
+        return False
+    if reply.act in (Act.AGREED, Act.REFUSED) and slots.lexicon:
+        return bool(reply.rejected or cues.said & _OUTRIGHT) or _has_own_value(reply, slots)
+    return reply.act is Act.CANCELLED or bool(
+        reply.values or reply.doubts or reply.rejected or reply.reopened
+    )
+
+
+def _says_it_is_a_name(sentence: Sentence, slots: Slots) -> bool:
+    """Whether it opens as "my name is" does, and not only as "it's" does."""
+    lead_ins = (span for span, _ in slots.lexicon.introductions.find(sentence.words))
+    is_named = any(map(sentence.has, slots.lexicon.type_names["name"]))
+    return is_named and any(span.start == 0 for span in lead_ins)
+
+
+def _has_own_value(reply: Reply, slots: Slots) -> bool:
+    return any(slots.specs[name].type != "yesno" for name in reply.values)
 
 
 def _dictation(name: str, cues: Cues) -> Reply:

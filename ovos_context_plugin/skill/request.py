@@ -149,6 +149,7 @@ class _Request:
         return self._slots[name].checked(self._room.skill, value) if name in self._slots else value
 
     def _store(self, kind: str, form: Form | None) -> None:
-        ends = time.time() + (self._room.settings.lifetime or _LONGEST_IDLE_FORM)
-        entry = Entry.checked(encode(form), ends) if form else None
-        self._room.write(state_key(kind, self._intent.name), entry)
+        lifetime = self._room.settings.lifetime or _LONGEST_IDLE_FORM
+        entry = Entry.checked(encode(form), time.time() + lifetime) if form else None
+        key = state_key(kind, self._intent.name)
+        self._room.write(key, entry and replace(entry, lifetime=lifetime))

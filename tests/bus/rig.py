@@ -135,10 +135,13 @@ class Client:
         except Empty:
             raise AssertionError(f"no {topic}\n{explain()}") from None
 
-    def utter(self, utterance, room, **context):
+    def send_from(self, room, topic, data=None, **context):
         session = self.sessions.get(room) or self.blank | {"session_id": room}
+        self.send(topic, data, {"session": session, **context})
+
+    def utter(self, utterance, room, **context):
         data = {"utterances": [utterance], "lang": "en-US"}
-        self.send("recognizer_loop:utterance", data, {"session": session, **context})
+        self.send_from(room, "recognizer_loop:utterance", data, **context)
 
     def say(self, utterance, room="default", **context):
         """Return what was spoken, the moment that the turn is handled."""
@@ -164,6 +167,12 @@ class Client:
                 if room != "default":
                     self.sessions[room] = session
                 self.rooms[room].put(None)
+            elif topic.endswith(".get_response.waiting"):
+                if room != "default":
+                    self.sessions[room] = session
+                self.signals["waiting"].put(data)
+            elif topic == topics.CONVERSE_PONG and data["can_handle"]:
+                self.signals["converses"].put(data)
             elif topic == "ovos.session.update_default":
                 self.sessions["default"] = data["session_data"]
             elif topic.startswith(("test.", "mycroft.skills.", "mycroft.intents.")):

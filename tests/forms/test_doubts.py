@@ -176,8 +176,8 @@ def test_a_question_goes_to_the_fallbacks_and_the_form_waits(ovos, form, load):
 
     load(Oracle, {}, "oracle")
     skill = form(Slot("cups", "cups", type="number"))
-    said = talk(ovos, "book it", *["who won the world cup in 2018"] * 4, "purple", "two")
-    assert said == ["cups?", *["France. cups?"] * 4, "cups?", "book"]
+    said = talk(ovos, "book it", *["who won the world cup in 2018"] * 4, "two")
+    assert said == ["cups?", "France. cups?", *["France."] * 3, "book"]
     assert skill.heard["cups"] == 2
 
 

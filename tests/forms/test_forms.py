@@ -124,7 +124,7 @@ def test_free_text_keeps_its_spelling_and_swallows_no_request(ovos, form, clock)
     said = talk(
         ovos, "book it", "small", "what time is it", "tell a joke", "actually make it large"
     )
-    assert said == ["size?", "note?", "time note?", "joke note?", "note?"]
+    assert said == ["size?", "note?", "time note?", "joke", "note?"]
     assert talk(ovos, "Two small {boxes}, (not|wrapped) please") == ["book"]
     assert (skill.heard["size"], skill.heard["note"]) == (
         "large",

@@ -77,6 +77,8 @@ class Assistant:
         self._threads: dict[str, list[Thread]] = {}
         """By session."""
         self._is_handled, self._is_asking = Event(), Event()
+        self._with_speaker: set[str] = set()
+        """The sessions for which the caller says when speech is played."""
         self._is_trained = True
         self._is_answering = False
         self._langs = [lang, *secondary_langs]
@@ -115,6 +117,8 @@ class Assistant:
             if plugin_id not in self.service.pipeline_plugins:
                 plugin = OVOSPipelineFactory.load_plugin(plugin_id, bus=self.bus)
                 self.service.pipeline_plugins[plugin_id] = plugin
+        if PLUGIN_ID in self.service.pipeline_plugins:
+            self.plugin.offers.pause = 0
         self.service.status.set_ready()
 
     @property
@@ -185,6 +189,22 @@ class Assistant:
         self._settle(message, threads)
         return turn
 
+    def stay_silent(self, session_id: str | None = None) -> Outcome:
+        """Say nothing into the open microphone."""
+        return self.send(topics.SILENCE, session_id=session_id)
+
+    def send(
+        self, topic: str, data: dict[str, Any] | None = None, session_id: str | None = None
+    ) -> Outcome:
+        """Send a message as that session's device would, and return what is said to it."""
+        message = self.message(topic, data, session_id)
+        turn = self._turn = Outcome("")
+        self._room = session_of(message)
+        if topic in (*topics.PLAYBACK_START, *topics.PLAYBACK_END):
+            self._with_speaker.add(self._room)
+        self.bus.emit(message)
+        return turn
+
     def message(
         self, topic: str, data: dict[str, Any] | None = None, session_id: str | None = None
     ) -> Message:
@@ -240,16 +260,19 @@ class Assistant:
             padatious.config = {**padatious.config, "instant_train": is_on}
 
     def _settle(self, utterance: Message, threads: list[Thread]) -> None:
-        deadline = time.monotonic() + TURN_SECONDS
+        deadline, own = time.monotonic() + TURN_SECONDS, threads[-1]
         while time.monotonic() < deadline:
             threads[:] = [thread for thread in threads if thread.is_alive()]
-            if self._is_asking.is_set() or (self._is_handled.is_set() and not threads):
+            # After "say that again", a handler may still be waiting for its answer.
+            is_busy = own in threads if self._turn.intent == topics.REPEAT else bool(threads)
+            if self._is_asking.is_set() or (self._is_handled.is_set() and not is_busy):
                 return
             if threads:
                 threads[0].join(0.02)
             else:
                 self._is_handled.wait(0.02)
-            if self._turn.speech and any(thread.is_alive() for thread in threads):
+            is_ours_to_play = self._turn.speech and self._room not in self._with_speaker
+            if is_ours_to_play and any(thread.is_alive() for thread in threads):
                 # Stands in for the speaker, for handlers that wait until it is done.
                 self.bus.emit(utterance.forward("recognizer_loop:audio_output_end"))
         raise TimeoutError(f"{self._turn.utterance!r} was not handled in {TURN_SECONDS:.0f} s")
@@ -265,6 +288,8 @@ class Assistant:
             turn.dialogs += filter(None, [data.get("meta", {}).get("dialog")])
         elif topic.partition(":")[0] in self.skills and ":" in topic and "utterance" in data:
             turn.intent = plain_name(topic)
+        elif topic == topics.REPEAT:
+            turn.intent = topic
         elif topic == topics.TRACE:
             turn.trace = data
         elif topic == "mycroft.skill.handler.error":
