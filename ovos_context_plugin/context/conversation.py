@@ -77,7 +77,10 @@ class Conversation:
         """
         news: dict[str, Entry | None] = {}
         if is_carried:
-            news, self._shown = differences(self._shown, brought, is_whole=True), brought
+            news = differences(self._shown, brought, is_whole=True)
+            # What looked dead there may since have been given more time, or its turn back.
+            dead = {key for key, entry in self._shown.items() if entry and not entry.is_live(now)}
+            news, self._shown = {k: v for k, v in news.items() if v or k not in dead}, brought
         elif held or brought:
             news = self.echoes.news_in(held, now)
             news |= self.echoes.news_in(brought, now, is_clients=True)

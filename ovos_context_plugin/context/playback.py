@@ -76,7 +76,7 @@ class Playback:
         self._carry_on(is_in_turn)
         self.keys.add(key)
         if len(self.keys) > 2 * MAX_ENTRIES:
-            self.keys &= self._store.entries.keys()
+            self.keys.intersection_update(self._store.entries)
         self._hold([key])
 
     def note_speech(self, text: str, *, is_in_turn: bool) -> None:

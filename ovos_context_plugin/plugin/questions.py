@@ -10,7 +10,7 @@ from ..context.conversation import Conversation, Conversations
 from ..context.gates import slot_keys
 from ..context.history import Question
 from ..context.keys import legacy_key
-from ..forms.state import FORM, LAST, form_keys
+from ..forms.state import FORM, LAST, form_keys, state_key
 from ..language.text import Sentence
 from ..matching.catalog import Catalog
 from ..matching.intent import Tier, Verdict
@@ -116,11 +116,12 @@ class Questions:
         needed: set[str] = set()
         with self._catalog.lock:
             for intent in self._catalog.intents.values():
+                needed.add(state_key(FORM, intent.name).lower())
                 for gate in intent.gates.requires:
                     needed.update((gate.key.lower(), legacy_key(gate.key).lower()))
                 for name in self._catalog.unsayable(intent, lang):
                     needed.update(slot_keys(name, intent.skill_id))
-        return {key for key in keys if FORM in key or key.lower() in needed}
+        return {key for key in keys if key.lower() in needed}
 
 
 def renew(question: Question, conversation: Conversation, *, may_remind: bool) -> None:

@@ -69,7 +69,8 @@ class ContextMixin(_Base):
         """Remember `word` under a key private to this skill. With no word, the key is a flag.
 
         The entry ends after `turns_remaining` utterances or at its time, whichever comes
-        first. Its time is `expires_at`, `ttl` seconds from now, or OVOS's ``context.timeout``.
+        first. Its time is `expires_at`, or else `ttl` seconds or OVOS's ``context.timeout`` after
+        the turn's speech has been played.
         """
         change = Change(context, "private", word, turns_remaining, expires_at, ttl, origin)
         self._context_runtime.change(change, message)

@@ -159,3 +159,28 @@ def test_a_request_stays_recent_while_its_answer_plays(ovos, load, pass_time, ha
         pass_time(100)
     ovos.say("ask")
     assert followed[1].sentence == "ask"
+
+
+@pytest.mark.parametrize("kind", [Blank, StockBlank])
+def test_a_handler_that_waits_for_its_long_answer(ovos, load, pass_time, kind):
+    skill = load(kind, {"ask.intent": "ask"})
+
+    def ask(message):
+        skill.set_context("asked")
+        skill.bus.emit(message.forward(START))
+        pass_time(200)
+        skill.bus.emit(message.forward(END))
+
+    ovos.send(END)  # the harness now leaves the playing to this test
+    skill.on("ask.intent", ask)
+    talk(ovos, "ask", "blah")
+    assert "test.skill:asked" in ovos.context
+
+
+@alpha_only
+def test_a_client_may_drop_what_looks_dead_in_its_copy(ovos, play):
+    ovos.load(Joker)
+    ovos.say("joke")
+    play(200)
+    ovos.sessions[ovos.session_id].pop("intent_context")
+    assert talk(ovos, "yes") == [PUNCHLINE]

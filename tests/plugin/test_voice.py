@@ -199,3 +199,11 @@ def test_a_question_is_repeated_to_nobody_else(make_assistant, session_id):
     assert ovos.say(AGAIN, "hall", user_id="ada").said == ""
     assert ovos.say(AGAIN, user_id="ada").said == SIZE
     assert ovos.say(AGAIN, user_id="bob").said == ""
+
+
+def test_a_disabled_intents_form_is_not_asked_again(ovos, load):
+    skill = form_skill(load, Slot("who", "who"))
+    ovos.say("book it")
+    skill.disable_intent("book.intent")
+    ovos.get_ready()
+    assert ovos.stay_silent().said == ""

@@ -260,8 +260,8 @@ class Assistant:
             padatious.config = {**padatious.config, "instant_train": is_on}
 
     def _settle(self, utterance: Message, threads: list[Thread]) -> None:
-        deadline, own = time.monotonic() + TURN_SECONDS, threads[-1]
-        while time.monotonic() < deadline:
+        deadline, own = time.perf_counter() + TURN_SECONDS, threads[-1]
+        while time.perf_counter() < deadline:
             threads[:] = [thread for thread in threads if thread.is_alive()]
             # After "say that again", a handler may still be waiting for its answer.
             is_busy = own in threads if self._turn.intent == topics.REPEAT else bool(threads)
