@@ -16,8 +16,9 @@ from .catalog import Catalog
 from .coverage import is_another_request
 from .intent import EXACT, PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
+from .open_forms import form_verdict
 from .rescuing import is_sure
-from .resuming import form_verdict, fragment_verdicts
+from .resuming import fragment_verdicts
 from .templates import Templates
 from .utterance import Utterance
 

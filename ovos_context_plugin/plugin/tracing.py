@@ -14,6 +14,7 @@ from ..matching.catalog import Catalog
 from ..matching.explaining import how_it_was_read, reason
 from ..matching.intent import plain_name
 from ..matching.matcher import Round
+from ..ovos import topics
 from .turn import Turn
 
 _LONGEST_LEASE = 60
@@ -38,10 +39,12 @@ class Lease:
 def trace_of(turn: Turn, conversation: Conversation) -> dict[str, Any]:
     """The turn as ``watch`` and ``chat`` get it."""
     why = "stop or converse took it before the plugin's stages"
-    if turn.round:
-        why = reason(turn.round, turn.winner, turn.intent)
-    if turn.rewritten:
+    if turn.intent == topics.REPEAT:
+        why = "it asks to hear the open question again"
+    elif turn.rewritten:
         why = turn.rewritten.way.value
+    elif turn.round:
+        why = reason(turn.round, turn.winner, turn.intent)
     return {
         "session": turn.session_id,
         "utterance": clip(turn.utterance),
