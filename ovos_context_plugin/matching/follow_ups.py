@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..context.history import Request
 from ..context.keys import legacy_prefix
-from ..forms.follow_ups import Earlier, NewValues, Rewrite, Said, Way, pointed, rewrites
+from ..forms.follow_ups import Earlier, NewValues, Rewrite, Said, Way, may_point, pointed, rewrites
 from ..forms.follow_ups.earlier import text_positions, values_in
 from ..language.lexicon import any_of, lexicon
 from ..language.syntax import sample
@@ -41,6 +41,8 @@ class FollowUp:
 
     def pointed(self) -> Iterator[Expected]:
         """For one that the skill would take, but without knowing what "there" or "that" is."""
+        if not may_point(self._said):  # as in most turns, which need not pay for the rest
+            return
         for expected in self._checked(pointed(self._earlier, self._said)):
             as_said = self._within(self._said.clause.sentence.raw)
             if any(each.intent.templates and each.confidence == 1 for each in as_said):

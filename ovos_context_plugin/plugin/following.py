@@ -12,6 +12,7 @@ from ovos_utils import flatten_list
 from ovos_utils.log import LOG
 
 from .. import PLUGIN_ID
+from ..context.gates import LiveContext
 from ..context.history import Request
 from ..forms.state import LAST
 from ..matching.follow_ups import LONGEST_FOLLOW_UP, Expected, FollowUp
@@ -45,7 +46,7 @@ class Following:
             (name, self._spelling_out(match) if _ENGINE.search(name) else match)
             for name, match in stages
         ]
-        at = max(at for at, (name, _) in enumerate(stages) if PLUGIN_ID in name)
+        at = max((at for at, (name, _) in enumerate(stages) if PLUGIN_ID in name), default=0)
         while at < len(stages) and not _CATCH_ALL.search(stages[at][0]):
             at += 1
         return [*stages[:at], (f"{PLUGIN_ID}-low", self.match), *stages[at:]]
@@ -54,6 +55,8 @@ class Following:
         self, utterances: list[str], lang: str, message: Message, found: Match = None
     ) -> Match:
         """The match of the whole sentence, in place of none or of what a stage has `found`."""
+        if getattr(message, "ovos_context_turn", None) is not self._turn:
+            return found  # a probe, or another utterance in the same room
         try:
             follow_up = self._follow_up(flatten_list(utterances)[0], lang, message)
             return (follow_up and self._in_full(follow_up, found, lang, message)) or found
@@ -100,7 +103,7 @@ class Following:
         for rewrite, names in islice(expected, _MOST_TRIED):
             text = rewrite.text
             trial = Message(message.msg_type, message.data | _words(text, message), message.context)
-            trial.ovos_context_turn = Turn(turn.session_id, context=turn.context)
+            trial.ovos_context_turn = Turn(turn.session_id, context=turn.context or LiveContext({}))
             trial.ovos_context_turn.rounds = turn.rounds
             matches = (match([text], lang, trial) for _, match in self._engines)
             found = next(filter(None, matches), None)

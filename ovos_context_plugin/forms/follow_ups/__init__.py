@@ -10,12 +10,12 @@ Nothing here knows whether a skill takes a sentence: ``matching/follow_ups.py`` 
 from collections.abc import Iterator
 
 from .earlier import Earlier
-from .pointing import completed, pointed
+from .pointing import completed, may_point, pointed
 from .said import Rewrite, Said, Way
 from .values import NewValues
 from .wording import another_kind, repeated, swapped
 
-__all__ = ["Earlier", "NewValues", "Rewrite", "Said", "Way", "pointed", "rewrites"]
+__all__ = ["Earlier", "NewValues", "Rewrite", "Said", "Way", "may_point", "pointed", "rewrites"]
 
 
 def rewrites(earlier: Earlier, said: Said) -> Iterator[Rewrite]:

@@ -11,6 +11,11 @@ from .said import Rewrite, Said, Way, spliced, unled
 _SHORTEST_VERB = 3
 
 
+def may_point(said: Said) -> bool:
+    """Whether it has a word that could stand for a value."""
+    return bool(_pronouns(said)) or said.has("there") or said.has("then")
+
+
 def pointed(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     """Put one of the request's values in place of a word that points at it."""
     sentence, values = said.clause.sentence, tuple(earlier.texts.values())
