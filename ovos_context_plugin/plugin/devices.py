@@ -47,9 +47,11 @@ class Devices:
 
     def _on_playback_end(self, message: Message) -> None:
         with self._conversations.editing(session_id(message)) as conversation:
+            was_playing = conversation.playback.is_playing
             if conversation.playback.end():
                 conversation.history.keep_fresh(time.time())
-        self._on_played(session_id(message))
+        if was_playing:  # the newer stack reports each end under two names
+            self._on_played(session_id(message))
 
     def _sleep(self, is_asleep: bool, message: Message) -> None:
         with self._conversations.editing(session_id(message)) as conversation:

@@ -76,6 +76,9 @@ class Offers:
         """Make the conversation's offer after the pause, unless a playback has yet to end."""
         if not (offer := self._pending.get(name)):
             return
+        with self._conversations.editing(name) as conversation:
+            if conversation.playback.is_awaited:
+                return
 
         def make() -> None:
             # The handler may just have disabled the form's intent.

@@ -207,3 +207,12 @@ def test_a_disabled_intents_form_is_not_asked_again(ovos, load):
     skill.disable_intent("book.intent")
     ovos.get_ready()
     assert ovos.stay_silent().said == ""
+
+
+def test_an_end_of_no_playback_does_not_hurry_the_offer(ovos, home):
+    def end_before_the_answer(raw):
+        if topics.POLL in raw and '"parrot.converse.ping"' in raw:
+            ovos.bus.emit(ovos.message(END))
+
+    ovos.bus.on("message", end_before_the_answer)
+    assert talk(ovos, "order a pizza", "mimic") == [SIZE, "Go on."]
