@@ -14,8 +14,11 @@ from ..context.conversation import Conversation, Conversations
 from ..context.copies import View
 from ..context.history import MAX_LINE_LENGTH, History, Request
 from ..forms.state import FORM, form_keys, newest_first
+from ..language.lexicon import lexicon
+from ..language.text import Sentence
 from ..memory.storage.base import Line, Owner
 from ..ovos.owners import owner_of
+from ..ovos.sessions import lang_of
 from ..ovos.settings import Settings
 from .turn import Turn
 
@@ -59,27 +62,17 @@ class Records:
         conversation.note_speaker(owner)
         if owner and time.time() - conversation.history.at <= self._follow_up_seconds:
             turn.follows, turn.is_recent = conversation.history.request, True
-        conversation.history.request = None
+        # An answer to get_response is part of the request, unless it calls that off.
+        is_answer = conversation.floor.is_response_awaited and not _cancels(turn, message)
+        conversation.history.request = turn.follows if is_answer else None
         self._add(conversation.history, "user", turn.utterance)
 
     def add_intent(self, turn: Turn, dispatch: Message, conversation: Conversation) -> None:
         """Note the intent that the turn dispatched."""
         if turn.intent and not conversation.history.is_muted:
             conversation.history.add_intent(turn.intent)
-            said = [each for each in dispatch.data.get("utterances") or () if isinstance(each, str)]
-            matched = str(dispatch.data["utterance"]).lower()
-            sentence = next(
-                (each for each in said if each.lower() == matched), said[0] if said else ""
-            )
-            if 0 < len(sentence) <= _LONGEST_REQUEST and not turn.is_over:
-                caught = {
-                    name: text
-                    for name, text in (
-                        dispatch.data | dict(turn.winner.slots if turn.winner else {})
-                    ).items()
-                    if isinstance(text, str) and len(text) < len(sentence)
-                }
-                conversation.history.request = Request(turn.intent, sentence, caught)
+            if not turn.is_over:
+                conversation.history.request = _request_in(turn.intent, turn, dispatch)
 
     def add_speech(self, turn: Turn, message: Message, conversation: Conversation) -> bool:
         """Note the line that the turn has just spoken. False if it is no part of this history."""
@@ -138,6 +131,23 @@ class Records:
         history.add_line(role, text, time.time())
         self.transcripts.add(history.owner, role, text[:MAX_LINE_LENGTH])
         return True
+
+
+def _request_in(intent: str, turn: Turn, dispatch: Message) -> Request | None:
+    """Of the transcripts, the one that matched, since some engines drop its capitals."""
+    said = [each for each in dispatch.data.get("utterances") or () if isinstance(each, str)]
+    matched = str(dispatch.data["utterance"]).lower()
+    sentence = next((each for each in said if each.lower() == matched), said[0] if said else "")
+    if not 0 < len(sentence) <= _LONGEST_REQUEST:
+        return None
+    slots = {**dispatch.data, **(turn.winner.slots if turn.winner else {})}
+    texts = {k: v for k, v in slots.items() if isinstance(v, str) and len(v) < len(sentence)}
+    return Request(intent, sentence, texts)
+
+
+def _cancels(turn: Turn, utterance: Message) -> bool:
+    sentence = Sentence(turn.utterance[:_LONGEST_REQUEST])
+    return "cancel" in lexicon(lang_of(utterance)).cues(sentence).said
 
 
 class Transcripts:

@@ -94,6 +94,17 @@ def test_a_question_about_an_act_is_no_order(ovos, load):
         assert ovos.say(follow_up).said == said, follow_up
 
 
+@pytest.mark.parametrize(("answer", "intent"), [("at nine", "alerts:drop"), ("never mind", None)])
+def test_a_request_outlasts_the_question_that_it_asks(ovos, load, answer, intent):
+    files = {"create.intent": "set an alarm", "drop.intent": "delete the alarm"}
+    skill = load(StockBlank, files, "alerts")
+    skill.on("create.intent", lambda _: skill.get_response("When?"))
+    skill.on("drop.intent")
+    ovos.say("set an alarm")
+    ovos.say(answer)
+    assert ovos.say("delete it").intent == intent
+
+
 def test_an_exact_line_is_rescued_unless_its_slot_caught_something_else(make_assistant, tmp_path):
     ovos = make_assistant(pipeline=["ovos-context-pipeline-plugin-low"])
     files = CLOCK | {"who.intent": "who is {person}"}
