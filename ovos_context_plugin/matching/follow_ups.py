@@ -37,17 +37,27 @@ class FollowUp:
 
     def rewrites(self) -> Iterator[Expected]:
         """For an utterance that nothing wants."""
-        return self._checked(rewrites(self._earlier, self._said))
+        for rewrite in dict.fromkeys(rewrites(self._earlier, self._said)):
+            if names := self._intents_for(rewrite):
+                yield rewrite, names
 
-    def pointed(self) -> Iterator[Expected]:
-        """For one that the skill would take, but without knowing what "there" or "that" is."""
-        if not may_point(self._said):  # as in most turns, which need not pay for the rest
+    def pointed(self, matched: str, data: Mapping[str, object]) -> Iterator[Expected]:
+        """For one that has `matched` an intent of the skill, which knows no "there" or "that"."""
+        said = self._said
+        if not may_point(said):  # as in most turns, which need not pay for the rest
             return
-        for expected in self._checked(pointed(self._earlier, self._said)):
-            as_said = self._within(self._said.clause.sentence.raw)
+        # An engine that is looser than the templates may have given a slot just that word.
+        texts = (each for each in data.values() if isinstance(each, str))
+        is_caught = any(
+            said.words.is_only(each, "then") or said.lexicon.points(each) for each in texts
+        )
+        also = {matched} if is_caught and asks(said.clause, said.lexicon) else set()
+        for rewrite in pointed(self._earlier, said):
+            as_said = self._within(said.clause.sentence.raw)
             if any(each.intent.templates and each.confidence == 1 for each in as_said):
                 return  # the "it" of "what day is it" points at nothing
-            yield expected
+            if names := self._intents_for(rewrite) | also:
+                yield rewrite, names
 
     def in_full(self) -> Rewrite | None:
         """For a fragment that an intent with ``follow_up=True`` has taken for its slots."""
@@ -82,19 +92,19 @@ class FollowUp:
         questions = sum(asks(words.cues(Sentence(*sample(line, 1))), words) for line in some)
         return Effect.ASKS if 2 * questions > len(some) else effect
 
-    def _checked(self, found: Iterable[Rewrite]) -> Iterator[Expected]:
-        tried = set()
-        for rewrite in found:
-            if rewrite not in tried and (names := self._intents_for(rewrite)):
-                yield rewrite, names
-            tried.add(rewrite)
-
     def _intents_for(self, rewrite: Rewrite) -> set[str]:
         """The same words may go to the same intent. Any other must account for all of them."""
-        intents = [self._intent] if rewrite.way in (Way.REPEATED, Way.REPLACED) else []
-        for each in () if rewrite.way is Way.REPEATED else self._within(rewrite.text):
-            if self._accounts_for(each, rewrite.values) and self._may_run(each, rewrite.way):
-                intents.append(each.intent)
+        way = rewrite.way
+        intents = [self._intent] if way in (Way.REPEATED, Way.REPLACED) else []
+        if way is Way.REPHRASED:
+            exact = self._round_for(rewrite.text).rival
+            intents += [exact.intent] if exact and exact.confidence == 1 else []
+        elif way is not Way.REPEATED:
+            intents += [
+                each.intent
+                for each in self._within(rewrite.text)
+                if self._accounts_for(each, rewrite.values) and self._may_run(each, way)
+            ]
         return {plain_name(each.name) for each in intents}
 
     def _within(self, text: str) -> list[Verdict]:
@@ -150,4 +160,8 @@ class FollowUp:
         if effect is Effect.ASKS and intent is not self._intent:  # "should I cancel it?"
             keywords = (words.cues(Sentence(each)) for each in verdict.slots.values())
             return is_named_for_asking(intent.name) or any(asks(each, words) for each in keywords)
+        if intent is self._intent and effect is not self._earlier.effect:
+            return False  # "set the current volume to 35" has the keywords of a question
+        if way is Way.COMPLETED and effect is not Effect.ASKS and not said.has_a_verb:
+            return False  # "more like it"
         return not (effect is Effect.ACTS and self._earlier.is_about_a_level)

@@ -10,8 +10,9 @@ from ..language.lexicon import lexicon
 from ..language.places import is_place_slot
 from ..language.text import Sentence
 from ..reading.amounts import amount_words
+from ..reading.effects import asks
 from ..reading.slots import AMOUNTS
-from .intent import PADDED, Verdict
+from .intent import EXACT, PADDED, Verdict
 
 _LONGEST_PLACE = 4
 
@@ -23,7 +24,10 @@ def is_sure(verdict: Verdict, lang: str, now: datetime) -> bool:
     sentence = Sentence(verdict.utterance)
     caught = {at for span in sentence.placing(verdict.slots)[1].values() for at in span.positions}
     free = caught - amount_words(sentence, lang, now, AMOUNTS)
-    fixed = (own for at, own in enumerate(lexicon(lang).cues(sentence).of) if at not in caught)
+    cues = lexicon(lang).cues(sentence)
+    if free and verdict.confidence < EXACT and not asks(cues, lexicon(lang)):
+        return False  # an order with free text in it is not stretched over polite words too
+    fixed = (own for at, own in enumerate(cues.of) if at not in caught)
     return not free or any("idle" not in own or "inquiry" in own for own in fixed)
 
 

@@ -24,7 +24,7 @@ from .turn import Turn
 RoundFor = Callable[[Turn, list[str], str, Message], Round]
 Match: TypeAlias = IntentHandlerMatch | None
 
-_MOST_TRIED = 3
+_MOST_TRIED = 4
 """Each try costs a round of the engines."""
 _ENGINE = re.compile(f"adapt|padatious|padacioso|m2v|{PLUGIN_ID}")
 """The stages that do nothing but match, and so can be asked about a sentence that nobody said."""
@@ -90,7 +90,8 @@ class Following:
         if not found:
             return self._first_taken(follow_up.rewrites(), lang, message)
         if not winner or (winner.intent.with_engines and not (winner.sources or winner.resumes)):
-            return self._first_taken(follow_up.pointed(), lang, message)
+            pointed = follow_up.pointed(plain_name(found.match_type), found.match_data)
+            return self._first_taken(pointed, lang, message)
         is_fragment = LAST in (winner.resumes or "") and winner.intent is self._intent
         if is_fragment and (rewrite := follow_up.in_full()):
             self._turn.rewritten = rewrite

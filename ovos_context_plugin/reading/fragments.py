@@ -119,4 +119,5 @@ def _free_slot(text: Span, reader: Reader, now: datetime, is_invited: bool) -> s
     free = [name for name in slots.free if (name in days) == is_day]
     led = [name for name in free if name in slots.leads.get(sentence.words[text.start - 1], ())]
     names = led or [name for name in free if name in last] or free
-    return names[0] if len(names) == 1 else None
+    is_number = amount_words(sentence, slots.lang, now, ("number",)).issuperset(text.positions)
+    return names[0] if len(names) == 1 and (is_invited or not is_number) else None

@@ -33,7 +33,7 @@ def is_alike(name: str, text: Span, reader: Reader, opening: Opening) -> bool:
     is_led = text.start > 0 and name in reader.slots.leads.get(sentence.words[text.start - 1], ())
     is_verb = text.start in follow_up_words(reader.slots.lexicon).positions(sentence, *VERBS)
     is_spelt_out = opening.corrects and opening.announces
-    if not opening.end or new[0].isdigit() or (before & _BEFORE_A_THING and not is_led):
+    if not opening.end or (before & _BEFORE_A_THING and not is_led):
         return False
     if is_verb and not is_spelt_out:
         return False

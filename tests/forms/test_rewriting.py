@@ -105,6 +105,15 @@ def test_a_request_outlasts_the_question_that_it_asks(ovos, load, answer, intent
     assert ovos.say("delete it").intent == intent
 
 
+def test_a_change_does_not_go_to_the_question_that_has_its_keywords(ovos, load):
+    skill = load(StockBlank, {"level.voc": "volume", "now.voc": "current", "set.voc": "change"})
+    skill.on(IntentBuilder("tell").require("level").optionally("now"))
+    skill.on(IntentBuilder("change").require("level").require("set"))
+    assert ovos.say("what is the current volume").said == "tell"
+    assert ovos.say("set it to 35").said == "change"
+    assert skill.heard["utterance"] == "change the volume to 35"
+
+
 def test_an_exact_line_is_rescued_unless_its_slot_caught_something_else(make_assistant, tmp_path):
     ovos = make_assistant(pipeline=["ovos-context-pipeline-plugin-low"])
     files = CLOCK | {"who.intent": "who is {person}"}

@@ -9,11 +9,12 @@ Nothing here knows whether a skill takes a sentence: ``matching/follow_ups.py`` 
 
 from collections.abc import Iterator
 
+from ...reading.acts import asks_to_repeat
 from .earlier import Earlier
 from .pointing import completed, may_point, pointed
 from .said import Rewrite, Said, Way
 from .values import NewValues
-from .wording import another_kind, repeated, swapped
+from .wording import another_kind, repeated, rephrased, swapped
 
 __all__ = ["Earlier", "NewValues", "Rewrite", "Said", "Way", "may_point", "pointed", "rewrites"]
 
@@ -22,6 +23,8 @@ def rewrites(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     """Every sentence that is worth trying."""
     if said.only_asks_again:
         yield from repeated(earlier, said)
+    elif asks_to_repeat(said.cues):
+        yield from rephrased(said)
     elif new := NewValues(earlier, said):
         yield from new.rewrites()
     elif not (said.holds_back or said.is_remark):

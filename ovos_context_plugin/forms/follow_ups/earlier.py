@@ -82,18 +82,21 @@ class Earlier:
 
     @cached_property
     def things(self) -> list[str]:
-        """What "it" may stand for, the likeliest first: "the pasta timer", "the timer"."""
+        """What "it" may stand for, the likeliest first: "the pasta timer"."""
         nouns = [(self._article_of(span), self.sentence.as_said(span)) for span in self._nouns()]
         if self.effect is Effect.CREATES:
             name = name_words(self.intent_name.partition(":")[2])
             verbs = follow_up_words(lexicon("en-US")).positions(name, *VERBS)
             named = [("", word) for at, word in enumerate(name.words) if at not in verbs]
             # "Wake me at seven" names no alarm, but its intent does.
-            nouns = [*(each for each in nouns if each[0]), *named]
-        return list(dict.fromkeys(each for noun in nouns for each in self._definite(*noun)))
+            nouns = [each for each in nouns if each[0]]
+            said = {word for _, noun in nouns for word in Sentence(noun).words}
+            nouns += [each for each in named if each[1] not in said]
+        definite = (each for noun in nouns for each in self._definite(*noun))
+        return list(dict.fromkeys([*definite, *(noun for _, noun in nouns)]))
 
     def _nouns(self) -> list[Span]:
-        """Each run of telling words that has one of the intent's own, and then that word alone."""
+        """Each run of telling words that has one of the intent's own, and then its words alone."""
         sentence, texts = self.sentence, text_positions(self.values)
         others = follow_up_words(self.slots.lexicon).positions(sentence, *VERBS, "step")
         others |= self._amount_words | self.cues.positions("idle")
@@ -104,7 +107,9 @@ class Earlier:
         else:
             heads = sorted({*heads, *texts.intersection(telling)})
         runs = [run for run in stretches(telling) if any(at in run.positions for at in heads)]
-        singles = (Span(at, at + 1) for at in reversed(heads))
+        # "The current volume" is the volume, but "the pasta timer" is not just any timer.
+        own = (run for run in runs if all(at in heads and at not in texts for at in run.positions))
+        singles = (Span(at, at + 1) for run in own for at in reversed(run.positions))
         return list(dict.fromkeys([*runs, *singles]))[:_MOST_THINGS]
 
     @cached_property
@@ -123,4 +128,3 @@ class Earlier:
             yield f"{article} {noun}"
         for each in follow_up_words(self.slots.lexicon).definite(article):
             yield f"{each} {noun}"
-        yield noun

@@ -39,17 +39,32 @@ def completed(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     A command must say "it": after a timer, "cancel" alone may only mean "stop listening".
     """
     clause, pronouns = said.clause, _pronouns(said)
-    sentence = clause.sentence
-    steps = said.words.positions(sentence, "step")
-    is_step = earlier.is_about_a_level and 0 in steps and "or" not in clause.said
+    sentence, whole = clause.sentence, Span(0, len(clause.of))
     is_question = asks(clause, said.lexicon) and not all("idle" in each for each in clause.of)
     gaps = [*((span, "") for span in pronouns), *_verbs_with_a_pronoun(said)]
-    for thing in () if clause.is_only(Span(0, len(clause.of)), "repeat") else earlier.things:
+    step = _bare_step(said, pronouns) if earlier.is_about_a_level else None
+    for thing in earlier.things:
         texts = [spliced(sentence, {span: f"{verb} {thing}".lstrip()}) for span, verb in gaps]
-        if not pronouns and (is_step or is_question):
-            words = spliced(sentence, {})
-            texts += said.words.framed("steps" if is_step else "asks_about", words, thing)
+        if step:
+            texts += said.words.framed("steps", step, thing)
+        elif is_question and not pronouns:
+            texts += said.words.framed("asks_about", sentence.as_said(whole), thing)
         yield from (Rewrite(each, Way.COMPLETED, (thing,)) for each in texts)
+
+
+def _bare_step(said: Said, pronouns: list[Span]) -> str | None:
+    """The "louder" of "make it louder", or the "up by 10" of just that."""
+    sentence = said.clause.sentence
+    passed = said.words.positions(sentence, "setting").union(*(each.positions for each in pronouns))
+    start = next((at for at in range(len(sentence.words)) if at not in passed), None)
+    if start is None or start not in said.words.positions(sentence, "step"):
+        return None
+    rest = Span(start, len(sentence.words))
+    return (
+        None
+        if passed.intersection(rest.positions) or "or" in said.clause.said
+        else sentence.as_said(rest)
+    )
 
 
 def _pronouns(said: Said) -> list[Span]:

@@ -6,12 +6,13 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from ...language.follow_ups import Kind, follow_up_words
+from ...language.follow_ups import VERBS, Kind, follow_up_words
 from ...language.lexicon import Cues, any_of, lexicon
 from ...language.text import Sentence, Span, stretches
 from ...reading.openings import WRAPPING, read_opening
 
 _LEAD_IN = WRAPPING | any_of("connector", "no", "correction", "yes", "approval")
+_OPENERS = any_of("filler", "okay", "connector", "no", "correction", "yes", "courtesy")
 _HOLDING_BACK = any_of("negation", "unsure", "hesitation", "hedge", "later", "refusal")
 
 
@@ -24,6 +25,7 @@ class Way(Enum):
     SWAPPED = "it changes some words of the last request"
     POINTED = "it points at a value of the last request"
     COMPLETED = "it speaks of what the last request was about"
+    REPHRASED = "it asks to hear the answer again, in words that no skill lists"
     CHANGED = "it corrects what the last request made"
     ADDED = "it asks for one more thing, of another kind"
 
@@ -60,6 +62,13 @@ class Said:
         return bool(asking) and len(known) == len(self.cues.of) and not is_idiom
 
     @property
+    def has_a_verb(self) -> bool:
+        """Whether it has a word that is known to give an order, perhaps with a pronoun on it."""
+        verbs = self.words.spans(self.sentence, *VERBS, "step")
+        is_attached = any(word.endswith(tuple(self.words.attached)) for word in self.sentence.words)
+        return bool(verbs or self.cues.positions("cancel", "change")) or is_attached
+
+    @property
     def is_remark(self) -> bool:
         """Whether it is a turn of phrase that only seems to point at something: "look it up"."""
         text = self.clause.sentence.raw
@@ -67,8 +76,11 @@ class Said:
 
     @property
     def holds_back(self) -> bool:
-        """Whether it denies or doubts what it says: "don't cancel it", "maybe later"."""
-        return any(own & _HOLDING_BACK for own in self.cues.of[self.opening.end :])
+        """Whether it denies, doubts or only remarks: "don't cancel it", "that's louder"."""
+        after = self.cues.of[self.opening.end :]
+        first = next((at for at, own in enumerate(self.cues.of) if not own & _OPENERS), 0)
+        has_subject = self.lexicon.points(self.sentence.words[first])
+        return has_subject or any(own & _HOLDING_BACK for own in after)
 
     @cached_property
     def core(self) -> Span | None:

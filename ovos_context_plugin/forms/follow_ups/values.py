@@ -86,6 +86,7 @@ class NewValues:
         given = {at for span, _ in earlier.values.values() for at in span.positions}
         own = {word for at, word in enumerate(words) if at not in given}
         # "And the *word* rhythm", "now 80 *percent*"
+        own |= set(self._said.sentence.words[: self._said.opening.end])
         own |= {self._said.sentence.words[at] for at in self._units()}
         own |= {word for word, _ in leads if not earlier.slots.lexicon.cues_of((word,))}
         return Slots(specs, self._said.lang, {}, lines, own)
@@ -173,7 +174,10 @@ class NewValues:
             changed = [span for span in amounts if any(map(span.overlaps, changes))]
             if not changed:
                 return
-            new = spliced(earlier.sentence, changes, unled(changed[0], earlier.cues))
+            amount = self._said.lexicon.cues(
+                Sentence(spliced(earlier.sentence, changes, changed[0]))
+            )
+            new = amount.sentence.as_said(unled(Span(0, len(amount.of)), amount))
         elif changes:  # "up by 20", "no, 30": to 30, or by it?
             return
         for thing in earlier.things:

@@ -20,6 +20,12 @@ def repeated(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
         yield Rewrite(earlier.sentence.raw, Way.REPEATED)
 
 
+def rephrased(said: Said) -> Iterator[Rewrite]:
+    """Put "what was that?" in the words that a skill which repeats answers is likeliest to list."""
+    if any(len(span.positions) > 1 for span in said.cues.spans("repeat")):  # not "now what?"
+        yield from (Rewrite(each, Way.REPHRASED) for each in said.words.framed("repeats", ""))
+
+
 def swapped(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     """Put the follow-up's words in place of each few of the request's own."""
     core, values = said.core, tuple(earlier.texts.values())
