@@ -51,7 +51,9 @@ def main():
         speakers = list(pool.map(running.enter_context, unstarted))
         pairs = [[each.say(text) for each in speakers] for text in SENTENCES * ROUNDS]
     alike = [(ours, stock) for ours, stock in pairs if ours.intent == stock.intent]
-    print(f"{len(alike)} of {len(pairs)} turns went to the same intent")
+    for text, (ours, stock) in zip(SENTENCES * ROUNDS, pairs, strict=True):
+        if ours.intent != stock.intent:
+            print(f"Left out {text!r}: {ours.intent} with the plugin, {stock.intent} without")
     ours, stock = (median(turn.milliseconds for turn in side) for side in zip(*alike, strict=True))
     report(
         "A turn on a device with published skills", ours, "stock", stock, 1 if HAS_SPEC else 0.066

@@ -144,8 +144,7 @@ def _if_served(
 def _poll_conversers(
     stock: Callable[..., list[str]], service: Any, utterance: Message, *args: Any, **kwargs: Any
 ) -> list[str]:
-    # The evidence lasts as long as core's service does.
-    conversers = service.ovos_context_conversers = _conversers_on(service.bus)
+    conversers = _conversers_on(service.bus)
     poll, began_at = _ConversePoll(service.bus, conversers), time.monotonic()
     willing = stock(_on_bus(service, poll), utterance, *args, **kwargs)
     for skill_id in poll.unanswered:
