@@ -41,6 +41,12 @@ class Frame:
     def room(self):
         return (self.context.get("session") or {}).get("session_id", "default")
 
+    @property
+    def takes_a_turn(self):
+        """A scheduled event, such as the hour's chime, is named like an intent."""
+        found = _TAKEN.fullmatch(self.topic)
+        return bool(found) and (not found["intent"] or "utterance" in self.data)
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -54,7 +60,7 @@ class Turn:
 
     @property
     def _taking(self):
-        return next((each for each in self.frames if _TAKEN.fullmatch(each.topic)), None)
+        return next((each for each in self.frames if each.takes_a_turn), None)
 
     @property
     def intent(self):
@@ -91,6 +97,16 @@ class Turn:
         """Until a skill was given the utterance."""
         return 1000 * (self._taking.heard_at - self.began_at)
 
+    def is_over(self):
+        """OVOS has no one message for this: a skill that awaits a reply is still in its handler."""
+        if self._sent("skill.converse.get_response.enable") and self.listens:
+            return True
+        if self.intent.endswith(":get_response"):
+            ends = self._sent("mycroft.skill.handler.complete", "mycroft.skill.handler.error")
+            return any(each.data.get("name") for each in ends)
+        since = self.frames[self.frames.index(self._taking) :] if self.intent else []
+        return any(each.topic.endswith(("utterance.handled", ".stop.response")) for each in since)
+
 
 class Speaker(Rig):
     is_hurried = False
@@ -116,7 +132,7 @@ class Speaker(Rig):
         Nothing announces speech that comes after a handler has ended: say how many `lines` are due.
         """
         data = {"utterances": [text], "lang": "en-US"}
-        return self._cause("recognizer_loop:utterance", data, room, lines, _is_over)
+        return self._cause("recognizer_loop:utterance", data, room, lines, Turn.is_over)
 
     def silence(self, room="default", *, lines=0):
         """Say nothing to the open microphone."""
@@ -265,14 +281,3 @@ class Speaker(Rig):
         with self._news:
             self._unplayed -= 1
             self._news.notify_all()
-
-
-def _is_over(turn):
-    """OVOS has no one message for this: a skill that waits for a reply is still in its handler."""
-    topics = [each.topic for each in turn.frames]
-    if "skill.converse.get_response.enable" in topics and turn.listens:
-        return True
-    if turn.intent.endswith(":get_response"):
-        return any(each.data.get("name") for each in turn._sent("mycroft.skill.handler.complete"))
-    since_taken = topics[turn.frames.index(turn._taking) :] if turn.intent else []
-    return any(each.endswith(("utterance.handled", ".stop.response")) for each in since_taken)
