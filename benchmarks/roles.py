@@ -11,7 +11,7 @@ from ovos_workshop.skills import OVOSSkill
 
 from ovos_context_plugin import PLUGIN_ID, ContextMixin, intent_handler
 from ovos_context_plugin.ovos.chores import skip_reading_source, skip_second_utf8_check
-from tests.bus.roles import core
+from tests.bus.roles import core, skills
 from tests.support import EXAMPLES, HAS_SPEC
 
 INSTANT_ID = "ovos-instant-pipeline-plugin"
@@ -62,18 +62,30 @@ class Instant(PipelinePlugin):
         return IntentHandlerMatch(f"tea.example:{name}", {}, "tea.example", utterances[0])
 
 
+def spare_chores(bus):
+    """The floor is spared what the plugin spares core and a mixin skill's process."""
+    if not HAS_SPEC:
+        skip_reading_source()
+        skip_second_utf8_check(bus)
+
+
+def rival_core(bus, *pipeline):
+    service = core(bus)
+    if f"{PLUGIN_ID}-high" not in pipeline:
+        service.pipeline_plugins.pop(PLUGIN_ID).shutdown()
+    if f"{PLUGIN_ID}-high" not in pipeline and f"{INSTANT_ID}-high" not in pipeline:
+        bus.client.on_data = None  # stock OVOS has no tap
+    service.pipeline_plugins[INSTANT_ID] = Instant(bus)
+    return service
+
+
 if __name__ == "__main__":
+    role, skill, *pipeline = sys.argv[1:]
     bus = MessageBusClient()
     bus.run_in_thread()
     bus.connected_event.wait()
-    service = core(bus)
-    if f"{PLUGIN_ID}-high" not in sys.argv:
-        service.pipeline_plugins.pop(PLUGIN_ID).shutdown()
-    if f"{PLUGIN_ID}-high" not in sys.argv and f"{INSTANT_ID}-high" not in sys.argv:
-        bus.client.on_data = None  # stock OVOS has no tap
-    elif not HAS_SPEC:  # the floor is spared the same chores as the plugin
-        skip_reading_source()
-        skip_second_utf8_check(bus)
-    service.pipeline_plugins[INSTANT_ID] = Instant(bus)
+    if f"{INSTANT_ID}-high" in pipeline:
+        spare_chores(bus)
+    running = rival_core(bus, *pipeline) if role == "core" else skills(bus, skill)
     bus.emit(Message("test.ready"))
     Event().wait()

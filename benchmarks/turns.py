@@ -24,9 +24,9 @@ ROOM = "kitchen" if HAS_SPEC else "default"
 
 def assistant(running, skill, pipeline):
     rig = running.enter_context(Rig(mkdtemp(dir=SCRATCH), pipeline))
-    rig.spawn("core", sys.executable, "-m", "benchmarks.roles", *pipeline)
-    rig.client.wait_for("test.ready", rig.logs)
-    rig.start_skills(skill)
+    for role in "core", "skills":
+        rig.spawn(role, sys.executable, "-m", "benchmarks.roles", role, skill, *pipeline)
+        rig.client.wait_for("test.ready", rig.logs)
     return rig.client
 
 
