@@ -91,11 +91,18 @@ class Playback:
         """The room has begun to play. Hearing this twice changes nothing."""
         if not self.is_playing:
             self._held = None
-        if time.monotonic() - self._active_at > _LONGEST_SYNTHESIS:
+        # With no line due, it is the next part of the last one only if it comes at once.
+        if (
+            time.monotonic() - self._active_at
+            > (_LONGEST_SYNTHESIS if self._is_due else _LONGEST_GAP)
+            and not self.is_playing
+        ):
             self._length = 0
         self._ends_by = time.monotonic() + _LONGEST_PLAY + self._length * _SECONDS_A_CHARACTER
         self._is_reported = True
-        self._hold(self.keys)
+        self._hold(
+            self.keys if self._is_due else self.keys & self._store.in_turn(time.time()).keys()
+        )
 
     def end(self) -> bool:
         """Start the held lifetimes. Returns whether a skill's speech has just been played."""

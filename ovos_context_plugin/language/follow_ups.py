@@ -9,12 +9,12 @@ from .text import Sentence, Span, phrases
 
 Kind = Literal[
     "next", "also", "instead", "again", "another", "more", "degree", "there", "then", "remark",
-    "greeting", "saying", "creating", "setting", "command", "level", "unit", "step",
+    "greeting", "saying", "creating", "setting", "removing", "command", "level", "unit", "step",
 ]  # fmt: skip
 Frame = Literal["changes", "steps", "asks_about", "asks_for", "repeats"]
 """``locale/en-US/follow_ups.txt`` explains each kind and each frame."""
 
-VERBS: tuple[Kind, ...] = ("saying", "creating", "setting", "command")
+VERBS: tuple[Kind, ...] = ("saying", "creating", "setting", "removing", "command")
 
 
 class FollowUpWords:

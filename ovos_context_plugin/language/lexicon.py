@@ -38,6 +38,9 @@ def any_of(*cues: Cue) -> CueSet:
     return frozenset(cues)
 
 
+BEFORE_A_NOUN = any_of("article", "determiner")
+
+
 class Cues:
     """A sentence and its cue phrases."""
 

@@ -1,8 +1,8 @@
 """Judge a partial match by the words that it leaves unexplained."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from ..language.lexicon import Cues, any_of
+from ..language.lexicon import BEFORE_A_NOUN, Cues, any_of
 from .intent import PADDED, Tier
 
 _LONGEST_REPLY = 8
@@ -51,3 +51,11 @@ def is_another_request(cues: Cues, rest: Collection[int], amounts: Collection[in
     others = sum(at not in amounts and not cues.of[at] & _SMALL_TALK for at in rest)
     own = sum("idle" not in each for each in cues.of) - len(rest)
     return others >= max(own, 1)
+
+
+def is_about_something(cues: Cues, rest: Sequence[int]) -> bool:
+    """Whether the words that are left over are one phrase at the end, after a preposition."""
+    start = rest[0] - bool(cues.at(rest[0] - 1) & BEFORE_A_NOUN)
+    is_last = rest[-1] - rest[0] == len(rest) - 1 and all(cues.of[rest[-1] + 1 :])
+    holds_back = any(cues.of[at] & _HOLDING_BACK for at in rest)
+    return start > 1 and "link" in cues.at(start - 1) and is_last and not holds_back

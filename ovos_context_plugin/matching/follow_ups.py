@@ -103,9 +103,9 @@ class FollowUp:
             intents += [
                 each.intent
                 for each in self._within(rewrite.text)
-                if self._accounts_for(each, rewrite.values) and self._may_run(each, way)
+                if self._accounts_for(each, rewrite.values) and self._may_run(each, rewrite)
             ]
-        return {plain_name(each.name) for each in intents}
+        return {plain_name(each.name) for each in intents if each.follows_up}
 
     def _within(self, text: str) -> list[Verdict]:
         return self._round_for(text).within(self._intent.skill_id)
@@ -128,9 +128,9 @@ class FollowUp:
         small = cues.positions(*_SMALL) - cues.positions("pronoun")
         return {word for at, word in enumerate(cues.sentence.words) if at not in small}
 
-    def _may_run(self, verdict: Verdict, way: Way) -> bool:
+    def _may_run(self, verdict: Verdict, rewrite: Rewrite) -> bool:
         """What the user has not asked for in so many words must be safe."""
-        sentence, intent = Sentence(verdict.utterance), verdict.intent
+        sentence, intent, way = Sentence(verdict.utterance), verdict.intent, rewrite.way
         values = values_in(sentence, self._free_texts(intent, verdict.slots), self._lang, self._now)
         effect = self._effect(sentence, text_positions(values), intent)
         is_another_act = effect is Effect.ACTS and intent is not self._intent
@@ -138,14 +138,21 @@ class FollowUp:
             return False
         match way:
             case Way.ADDED:
-                return effect is Effect.CREATES
+                return effect is Effect.CREATES and intent is not self._intent
             case Way.POINTED:
                 return effect is Effect.ASKS
             case Way.CHANGED:
                 return is_another_act
             case Way.COMPLETED if is_another_act:
-                return True
+                return self._earlier.effect is not Effect.ASKS or not self._may_destroy(
+                    sentence, rewrite
+                )
         return effect.is_safe or effect is Effect.STEPS
+
+    def _may_destroy(self, sentence: Sentence, rewrite: Rewrite) -> bool:
+        """After "read my messages", "delete that one" means a part of the answer, and not all."""
+        is_plural = rewrite.values[0].endswith(tuple(self._said.lexicon.endings))
+        return is_plural or bool(self._said.words.spans(sentence, "removing"))
 
     def _keywords_mean_it(self, verdict: Verdict, effect: Effect, way: Way) -> bool:
         """Unlike a template, a keyword intent takes any sentence that has its few words."""
@@ -162,6 +169,9 @@ class FollowUp:
             return is_named_for_asking(intent.name) or any(asks(each, words) for each in keywords)
         if intent is self._intent and effect is not self._earlier.effect:
             return False  # "set the current volume to 35" has the keywords of a question
-        if way is Way.COMPLETED and effect is not Effect.ASKS and not said.has_a_verb:
-            return False  # "more like it"
-        return not (effect is Effect.ACTS and self._earlier.is_about_a_level)
+        if way is not Way.COMPLETED or effect is Effect.ASKS:
+            return True
+        if effect is Effect.ACTS:  # "open it tomorrow" would open it now
+            has_amounts = plain_amounts(said.sentence, self._lang, self._now)
+            return said.is_an_order and not (has_amounts or self._earlier.is_about_a_level)
+        return said.is_an_order

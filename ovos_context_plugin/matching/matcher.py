@@ -13,7 +13,7 @@ from ..reading.amounts import names_a_day
 from ..reading.reply import Act, Fit
 from ..reading.requests import read_request, without_values
 from .catalog import Catalog
-from .coverage import is_another_request
+from .coverage import is_about_something, is_another_request
 from .intent import EXACT, PADDED, Intent, Tier, Verdict, Wording
 from .keywords import Keywords
 from .open_forms import form_verdict
@@ -146,8 +146,12 @@ class Round:
             stock = (each for each in self._engines_intents() if not each.from_mixin)
             return [each for each in stock if each.templates and each.follows_up]
 
-        verdicts = (each for each in self._verdicts(rescuable, _NO_CONTEXT) if not each.refusal)
-        sure = (each for each in verdicts if is_sure(each, self.lang, self.heard.now))
+        verdicts = [each for each in self._verdicts(rescuable, _NO_CONTEXT) if not each.refusal]
+        with self.catalog.lock:
+            words = [
+                (each, self.catalog.grammar(each.intent, self.lang).words) for each in verdicts
+            ]
+        sure = (each for each, own in words if is_sure(each, own, self.lang, self.heard.now))
         return max(sure, key=lambda verdict: verdict.confidence, default=None)
 
     def within(self, skill_id: str) -> list[Verdict]:
@@ -261,14 +265,14 @@ class Round:
         if answer := self.catalog.answer(intent, self.lang):
             act = self.heard.act if intent.slots else self.heard.act_for_now
             return answer.wordings(found, self.heard.cues, act, lambda core: read(words.cues(core)))
-        return [
-            each
-            for each in found
-            if not (
-                each.leftover
-                and is_another_request(self.heard.cues, each.leftover, self.heard.amounts)
-            )
-        ]
+        return [each for each in found if not self._is_another_request(intent, each.leftover)]
+
+    def _is_another_request(self, intent: Intent, leftover: tuple[int, ...]) -> bool:
+        """A stock skill keeps "tell me more about Paris", which Adapt has always given it."""
+        cues = self.heard.cues
+        if not leftover or (not intent.from_mixin and is_about_something(cues, leftover)):
+            return False
+        return is_another_request(cues, leftover, self.heard.amounts)
 
     def _by_templates(self, intent: Intent, grammar: Templates, cues: Cues) -> list[Wording]:
         exact = grammar.read(cues)

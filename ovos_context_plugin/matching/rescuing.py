@@ -4,31 +4,51 @@ Its author has tested only with engines that pass over ``when was {date}`` for "
 born". The line alone would take that sentence from the skills that can answer it.
 """
 
+from collections.abc import Collection
 from datetime import datetime
 
-from ..language.lexicon import lexicon
+from ..language.lexicon import Cues, any_of, lexicon
 from ..language.places import is_place_slot
-from ..language.text import Sentence
+from ..language.text import Sentence, Span
 from ..reading.amounts import amount_words
 from ..reading.effects import asks
 from ..reading.slots import AMOUNTS
 from .intent import EXACT, PADDED, Verdict
 
 _LONGEST_PLACE = 4
+_TAKING_BACK = any_of("negation", "no", "cancel", "correction")
 
 
-def is_sure(verdict: Verdict, lang: str, now: datetime) -> bool:
+def is_sure(verdict: Verdict, own_words: Collection[str], lang: str, now: datetime) -> bool:
     """It fits exactly, its slots fit their names, and it has a word or an amount to go by."""
     if verdict.confidence < PADDED or verdict.leftover or not has_fitting_slots(verdict, lang, now):
         return False
     sentence = Sentence(verdict.utterance)
-    caught = {at for span in sentence.placing(verdict.slots)[1].values() for at in span.positions}
-    free = caught - amount_words(sentence, lang, now, AMOUNTS)
-    cues = lexicon(lang).cues(sentence)
-    if free and verdict.confidence < EXACT and not asks(cues, lexicon(lang)):
-        return False  # an order with free text in it is not stretched over polite words too
-    fixed = (own for at, own in enumerate(cues.of) if at not in caught)
-    return not free or any("idle" not in own or "inquiry" in own for own in fixed)
+    cues, places = lexicon(lang).cues(sentence), sentence.placing(verdict.slots)[1].values()
+    amounts = amount_words(sentence, lang, now, AMOUNTS)
+    texts = [span for span in places if not amounts.issuperset(span.positions)]
+    if not texts:
+        return True
+    # "Repeat after me good night" was meant for a line that the author did not write.
+    if any(
+        end > start + 1 and all(word in own_words for word in sentence.words[start : start + 2])
+        for start, end in texts
+    ):
+        return False
+    if not asks(cues, lexicon(lang)) and not _is_plain_order(verdict, cues, texts):
+        return False
+    fixed = (own for at, own in enumerate(cues.of) if not any(at in it.positions for it in places))
+    return any("idle" not in own or "inquiry" in own for own in fixed)
+
+
+def _is_plain_order(verdict: Verdict, cues: Cues, texts: list[Span]) -> bool:
+    """Not "call it a day", or "call mom, no, don't"; nor one that has other words around it."""
+    return verdict.confidence >= EXACT and not any(
+        any(own & _TAKING_BACK for own in cues.of[start:end])
+        or all("idle" in own for own in cues.of[start:end])
+        or ("pronoun" in cues.of[start] and "determiner" not in cues.of[start])
+        for start, end in texts
+    )
 
 
 def has_fitting_slots(verdict: Verdict, lang: str, now: datetime) -> bool:

@@ -13,7 +13,7 @@ from .hooks import count_listeners
 from .stack import STACK
 from .tap import tap_on
 
-_PONGS = ("skill.converse.pong", "ovos.converse.pong")
+_PONGS = (topics.CONVERSE_PONG, "ovos.converse.pong")
 _SIGNS_OF_CHANGE = (
     "detach_skill",
     "intent.service.skills.activate",

@@ -90,7 +90,7 @@ class Core2(Adapter):
 
         def decline(ping: Message) -> None:
             if not count_listeners(bus, ping.msg_type):  # or the skill answers for itself
-                bus.emit(topics.envelope("skill.converse.pong", pong))
+                bus.emit(topics.envelope(topics.CONVERSE_PONG, pong))
 
         return {f"{skill.skill_id}.converse.ping": decline}
 

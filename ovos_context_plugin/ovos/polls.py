@@ -15,6 +15,7 @@ from uuid import uuid4
 
 from ovos_bus_client.message import Message
 
+from . import topics
 from .adapter import Bus
 from .conversers import Conversers
 from .hooks import CAN_STOP, CONVERSE_POLL, FALLBACK_POLL, STOP_POLL, Hook
@@ -23,8 +24,6 @@ from .tap import one_per_bus, tap_on
 
 _Listener = Callable[[Message], object]
 
-_POLL = "ovos_context_poll"
-"""In a ping's context, from where OVOS copies it: which poll an answer belongs to."""
 _FALLBACK_NAP_SECONDS = 0.02
 _conversers_on = one_per_bus(Conversers)
 
@@ -62,7 +61,7 @@ class _Poll:
         self._tap.drop({topic: self._hear})
 
     def _send(self, ping: Message) -> None:
-        self._bus.emit(Message(ping.msg_type, ping.data, {**ping.context, _POLL: self._id}))
+        self._bus.emit(Message(ping.msg_type, ping.data, {**ping.context, topics.POLL: self._id}))
 
     def _decline(self, ping: Message, topic: str) -> None:
         answer = {"skill_id": ping.data["skill_id"], "can_handle": False}
@@ -70,7 +69,7 @@ class _Poll:
 
     def _hear(self, pong: Message) -> None:
         """The older core would let a "no" for another room, or for the last turn, end this poll."""
-        if pong.context.get(_POLL, self._id) == self._id:
+        if pong.context.get(topics.POLL, self._id) == self._id:
             self._listeners[pong.msg_type](pong)
             self._answered.add(pong.data["skill_id"])
 
@@ -93,7 +92,7 @@ class _ConversePoll(_Poll):
             return
         skill_id = ping.data["skill_id"]
         if self._conversers.cannot_converse(skill_id):
-            self._decline(ping, "skill.converse.pong")
+            self._decline(ping, topics.CONVERSE_PONG)
             return
         if self._broadcast:
             self._send(self._broadcast)
@@ -101,7 +100,7 @@ class _ConversePoll(_Poll):
         self._pinged.add(skill_id)
         self._send(ping)
         if self._conversers.is_silent(skill_id):  # if it answers after all, it is awaited next time
-            self._decline(ping, "skill.converse.pong")
+            self._decline(ping, topics.CONVERSE_PONG)
 
 
 class _FallbackPoll(_Poll):

@@ -14,11 +14,13 @@ from ovos_utils.log import LOG
 from .. import PLUGIN_ID
 from ..context.gates import LiveContext
 from ..context.history import Request
+from ..forms.follow_ups import Way
 from ..forms.state import LAST
 from ..matching.follow_ups import LONGEST_FOLLOW_UP, Expected, FollowUp
 from ..matching.intent import Intent, plain_name
 from ..matching.matcher import Round
 from ..ovos.hooks import Stage
+from ..reading.reply import Fit
 from .turn import Turn
 
 RoundFor = Callable[[Turn, list[str], str, Message], Round]
@@ -70,6 +72,9 @@ class Following:
         @wraps(match)
         def spelling_out(utterances: list[str], lang: str, message: Message) -> Match:
             found = match(utterances, lang, message)
+            winner = self._turn.winner
+            if found and winner and winner.reply and winner.reply.fit is Fit.NONE:
+                return self.match(utterances, lang, message) or found  # a form would only ask again
             if found and found.skill_id == self._intent.skill_id:
                 return self.match(utterances, lang, message, found)
             return found
@@ -102,6 +107,8 @@ class Following:
         """The first sentence that the engines give to an intent that it was meant for."""
         turn = self._turn
         for rewrite, names in islice(expected, _MOST_TRIED):
+            if rewrite.way is Way.REPEATED and turn.question:
+                continue  # after "Done. Anything else?", "again" may ask for those words
             text = rewrite.text
             trial = Message(message.msg_type, message.data | _words(text, message), message.context)
             trial.ovos_context_turn = Turn(turn.session_id, context=turn.context or LiveContext({}))

@@ -11,6 +11,8 @@ from ..context.gates import slot_keys
 from ..context.history import Question
 from ..context.keys import legacy_key
 from ..forms.state import FORM, LAST, form_keys, state_key
+from ..language.follow_ups import follow_up_words
+from ..language.lexicon import lexicon
 from ..language.text import Sentence
 from ..matching.catalog import Catalog
 from ..matching.intent import Tier, Verdict
@@ -140,6 +142,11 @@ def ask(bus: Bus, question: Question, route: Message) -> None:
 
 
 def _picks_from(question: Question, heard: Utterance) -> bool:
-    """Whether it is the "repeat" of "shuffle or repeat?". Only the skill knows its answers."""
+    """Whether it is the "repeat" of "shuffle or repeat?", or may be a title: "One More Time".
+
+    Only the skill knows its answers.
+    """
+    if follow_up_words(lexicon(heard.lang)).is_only(heard.text, "again"):
+        return True
     is_one_word = len(heard.sentence.words) == 1 and "idle" not in heard.cues.said
     return is_one_word and heard.sentence.words[0] in Sentence(question.speech["utterance"]).words

@@ -17,6 +17,7 @@ from ..forms.state import FORM, form_keys, newest_first
 from ..language.lexicon import lexicon
 from ..language.text import Sentence
 from ..memory.storage.base import Line, Owner
+from ..ovos import topics
 from ..ovos.owners import owner_of
 from ..ovos.sessions import lang_of
 from ..ovos.settings import Settings
@@ -27,6 +28,8 @@ LOG_NAME = "transcript"
 _LONGEST_REQUEST = 200
 _FOLLOW_UP_SECONDS = 120.0
 """For an owner whose ``context.timeout`` is endless."""
+_LAST_WORD_SECONDS = 5
+"""For a line that a skill speaks after its handler has returned."""
 _BACKLOG = 1000
 _FIRST_PURGE_SECONDS = 60
 _PURGE_SECONDS = 3600
@@ -77,6 +80,9 @@ class Records:
     def add_speech(self, turn: Turn, message: Message, conversation: Conversation) -> bool:
         """Note the line that the turn has just spoken. False if it is no part of this history."""
         history, text = conversation.history, turn.speech[-1]
+        is_late = turn.is_over and time.time() - history.at > _LAST_WORD_SECONDS
+        if is_late and topics.OURS not in message.data:
+            history.request = None  # after an announcement, "again" does not mean the request
         if history.owner != self._owner(message) or not self._add(history, "assistant", text):
             return False
         dialog = (message.data.get("meta") or {}).get("dialog")

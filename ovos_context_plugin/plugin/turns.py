@@ -125,6 +125,7 @@ class Turns:
                         self._writes.stop(conversation)
                 case Step.STOPPED:
                     conversation.history.asked = None  # a stop button also ends the recording
+                    conversation.history.request = None
                     self._writes.stop(conversation)
                 case Step.DISPATCHED:
                     turn.intent = plain_name(message.msg_type)

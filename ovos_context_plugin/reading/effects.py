@@ -5,13 +5,12 @@ from datetime import datetime
 from enum import Enum
 
 from ..language.follow_ups import Kind, follow_up_words, name_words
-from ..language.lexicon import Cues, Lexicon, any_of, lexicon
+from ..language.lexicon import BEFORE_A_NOUN, Cues, Lexicon, any_of, lexicon
 from ..language.text import Sentence
 from .amounts import amount_words
 
 _ASKING = any_of("question", "inquiry", "auxiliary")
 _ASKING_NAMES = {"query", "status", "current", "list", "get", "what", "when", "where", "who", "how"}
-_BEFORE_A_THING = any_of("article", "determiner")
 _SHORTEST_SETTING = 2
 """So few words, "maximum volume", have no room for a verb that does something else."""
 
@@ -45,10 +44,11 @@ def effect_of(
     if (
         is_named_so
         or any("article" in cues.at(at + 1) for at in said("setting"))
-        or any(cues.at(at + 1) & _BEFORE_A_THING for at in said("creating"))
+        or any(cues.at(at + 1) & BEFORE_A_NOUN for at in said("creating"))
     ):
         return Effect.CREATES
-    if asks(cues, lexicon(lang)):
+    fetches = any("article" in cues.at(at + 1) for at in said("command"))  # "where can I get a"
+    if asks(cues, lexicon(lang)) and not fetches:
         return Effect.ASKS
     if said("creating"):
         return Effect.CREATES

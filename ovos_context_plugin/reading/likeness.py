@@ -6,7 +6,7 @@ No list says what a stock skill's slot takes, so "what about dinner" must not pa
 from difflib import SequenceMatcher
 
 from ..language.follow_ups import VERBS, follow_up_words, name_words
-from ..language.lexicon import any_of
+from ..language.lexicon import BEFORE_A_NOUN, any_of
 from ..language.places import is_known_place, is_place_slot
 from ..language.text import Span
 from .openings import Opening
@@ -19,7 +19,6 @@ _LEAST_RESEMBLANCE = 0.5
 _NEVER_QUOTED = any_of(
     "cancel", "farewell", "pronoun", "no", "negation", "any", "later", "courtesy"
 )
-_BEFORE_A_THING = any_of("article", "determiner")
 
 
 def is_alike(name: str, text: Span, reader: Reader, opening: Opening) -> bool:
@@ -33,7 +32,7 @@ def is_alike(name: str, text: Span, reader: Reader, opening: Opening) -> bool:
     is_led = text.start > 0 and name in reader.slots.leads.get(sentence.words[text.start - 1], ())
     is_verb = text.start in follow_up_words(reader.slots.lexicon).positions(sentence, *VERBS)
     is_spelt_out = opening.corrects and opening.announces
-    if not opening.end or (before & _BEFORE_A_THING and not is_led):
+    if not opening.end or (before & BEFORE_A_NOUN and not is_led):
         return False
     if is_verb and not is_spelt_out:
         return False

@@ -67,7 +67,7 @@ def _change_end(phrase: Span, cues: Cues) -> int | None:
 
 
 def _corrects(phrase: Span, cues: Cues) -> bool:
-    """ "Wait, five" corrects, and "wait five" does not."""
+    """With its pause, "wait, five" corrects. Without, it does not."""
     own = cues.of[phrase.start]
     is_waiting = "hesitation" in own and not (
         cues.sentence.pause_before(phrase.end) or cues.at(phrase.end)

@@ -23,10 +23,12 @@ from tests.bus.rig import PATIENCE, Rig, until
 PIPELINE = """stop-high converse {templates}-high adapt-high fallback-high stop-medium adapt-medium
 adapt-low fallback-medium fallback-low"""
 """The older core's default, without the media player and common queries."""
+_RESPONSE_MARKS = "skill.converse.get_response.enable", "skill.converse.get_response.disable"
 _TAKEN = re.compile(
-    r"(?P<a>[\w.-]+)\.openvoiceos(?::|\.converse\.)(?!ping)(?P<intent>.+?)(?:\.intent)?"
+    r"(?P<a>[\w.-]+)\.(?:openvoiceos|example)(?::|\.converse\.)(?!ping)(?P<intent>.+?)(?:\.intent)?"
     r"|ovos\.skills\.(?P<kind>fallback)\.(?P<b>.+)\.openvoiceos\.request"
     r"|(?:mycroft|.+\.openvoiceos)\.(?P<stop>stop)|complete_intent_(?P<failure>failure)"
+    r"|ovos\.context\.(?P<repeat>repeat)"
 )
 
 
@@ -69,7 +71,8 @@ class Turn:
             return ""
         found = _TAKEN.fullmatch(self._taking.topic)
         skill = re.sub("^(ovos-skill|skill-ovos)-", "", found["a"] or found["b"] or "")
-        return found["stop"] or found["failure"] or f"{skill}:{found['intent'] or found['kind']}"
+        own = found["stop"] or found["failure"] or found["repeat"]
+        return own or f"{skill}:{found['intent'] or found['kind']}"
 
     @property
     def skill(self):
@@ -118,7 +121,9 @@ class Speaker(Rig):
         self._installation, packages = environment, environment.versions()
         self._has_plugin = "ovos-context-plugin" in packages
         self._has_padatious = "ovos_padatious" in {name.replace("-", "_") for name in packages}
-        self._skill_count = sum(bool(re.match("ovos.skill.", name)) for name in packages)
+        self._skill_count = sum(
+            bool(re.match("ovos.(skill|context.example).", name)) for name in packages
+        )
         self.volume, self.is_muted, self.is_asleep = 0.5, False, False
         self._frames, self._sessions, self._unplayed = [], {}, 0
         self._news, self._loudspeaker = Condition(), ThreadPoolExecutor(1)
@@ -204,7 +209,7 @@ class Speaker(Rig):
 
         context = {"source": "audio", "destination": ["skills"]}
         if room != "default":
-            context["session"] = self._sessions.get(room, {"session_id": room})
+            context["session"] = self._session_of(room)
         start, began_at = len(self._frames), time.perf_counter()
         self._send(topic, data, context)
         self.wait_until(lambda: is_over(turn()), f"end to {topic} {data}")
@@ -215,6 +220,14 @@ class Speaker(Rig):
             self.wait_until(lambda: not self._unplayed, "end to the speech")
             self._catch_up()
         return turn()
+
+    def _session_of(self, room):
+        """Alpha ends an answer and its question in either order, and one still shows the wait."""
+        session = self._sessions.get(room, {"session_id": room})
+        marks = (each for each in reversed(self._frames) if each.topic in _RESPONSE_MARKS)
+        last = next((each.topic for each in marks if each.room == room), "")
+        stale = ("response_mode", "utterance_states") if last.endswith(".disable") else ()
+        return {name: value for name, value in session.items() if name not in stale}
 
     def _catch_up(self):
         """Core answers this after the plugin has heard all that came before it."""

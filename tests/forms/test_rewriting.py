@@ -17,7 +17,7 @@ from ovos_context_plugin.ovos.settings import Settings
 from ovos_context_plugin.reading.effects import Effect, effect_of
 from ovos_context_plugin.reading.slots import Slots
 from ovos_context_plugin.tools.harness.report import summary, why
-from tests.support import Blank, StockBlank, write_files
+from tests.support import EXAMPLES, Blank, StockBlank, write_files
 
 NOW = datetime(2026, 3, 4, 13, 30)
 CLOCK = {"time.intent": "what time is it [in {location}]", "since.intent": "when was {date}"}
@@ -65,6 +65,29 @@ def test_a_request_is_followed_up_for_two_minutes(ovos, clock, pass_time, second
     assert ovos.say("and in Tokyo").intent == intent
 
 
+@pytest.mark.parametrize("event", [topics.SPEAK[0], "mycroft.stop"])
+def test_an_announcement_or_a_stop_ends_it(ovos, clock, pass_time, event):
+    ovos.say("what time is it")
+    pass_time(30)
+    ovos.send(event, {"utterance": "Time to wake up."})
+    assert ovos.say("again").intent is None
+
+
+def test_again_after_a_question_runs_nothing_twice(ovos, load):
+    skill = load(StockBlank, {"water.intent": "water the plants"})
+    skill.on("water.intent", lambda _: skill.speak("Anything else?"))
+    ovos.say("water the plants")
+    assert ovos.say("again").intent is None
+
+
+def test_a_forms_offer_leaves_the_follow_up_alone(ovos, clock):
+    ovos.load(EXAMPLES / "pizza")
+    ovos.say("order a pizza")
+    assert ovos.say("what time is it").said == "time What size?"
+    assert ovos.say("and in Tokyo").said == "time"
+    assert ovos.say("large").said == "Which topping?"
+
+
 def test_whatever_wants_the_utterance_keeps_it(ovos, load, clock):
     load(StockBlank, {"tokyo.voc": "tokyo"}, "guide").on(IntentBuilder("about").require("tokyo"))
     ovos.say("what time is it")
@@ -86,6 +109,10 @@ def test_a_question_about_an_act_is_no_order(ovos, load):
     for follow_up, said in [
         ("should I cancel it", ""),
         ("how do I cancel it", ""),
+        ("I might cancel it", ""),
+        ("what if I cancel it", ""),
+        ("cancel it tomorrow", ""),
+        ("I want to cancel it", "cancel"),
         ("make it ten", ""),
         ("set it for ten minutes", ""),
         ("can you cancel it", "cancel"),
@@ -116,14 +143,15 @@ def test_a_change_does_not_go_to_the_question_that_has_its_keywords(ovos, load):
 
 def test_an_exact_line_is_rescued_unless_its_slot_caught_something_else(make_assistant, tmp_path):
     ovos = make_assistant(pipeline=["ovos-context-pipeline-plugin-low"])
-    files = CLOCK | {"who.intent": "who is {person}"}
+    files = CLOCK | {"who.intent": "who is {person}", "say.intent": "repeat {text} [after me]"}
     skill = ovos.load(StockBlank, "clock", resources_dir=str(write_files(tmp_path, files)))
     for name in files:
         skill.on(name)
     assert ovos.say("what time is it in Paris").said == "time"
     assert skill.heard["location"] == "Paris"
     assert ovos.say("when was Easter").said == "since"
-    for other in "when was Napoleon born", "what time is it in a minute", "who is next to you":
+    others = "when was Napoleon born", "what time is it in a minute", "who is next to you"
+    for other in *others, "repeat after me good night":
         assert ovos.say(other).said == "", other
 
 
@@ -153,8 +181,16 @@ def test_a_malformed_setting_is_named_and_turns_them_off(setting):
 
 
 def test_a_mixin_skill_has_them_only_where_it_asks_and_then_gets_whole_sentences(ovos, load):
-    skill = load(Blank, {**CLOCK, "order.intent": "order a pizza with {topping}"})
+    skill = load(
+        Blank,
+        {
+            **CLOCK,
+            "order.intent": "order a pizza with {topping}",
+            "drop.intent": "cancel the pizza",
+        },
+    )
     skill.on("time.intent")
+    skill.on("drop.intent")
     skill.on("order.intent", slots=[Slot("topping")], follow_up=True)
     ovos.say("what time is it")
     assert ovos.say("and in Tokyo").intent is None
@@ -163,7 +199,7 @@ def test_a_mixin_skill_has_them_only_where_it_asks_and_then_gets_whole_sentences
         assert ovos.say(follow_up).said == "order"
         assert skill.heard["topping"] == topping
         assert skill.heard["utterance"] == f"order a pizza with {topping}"
-    assert ovos.say("now play jazz").said == ""
+    assert ovos.say("cancel it").said == ""
 
 
 @pytest.mark.parametrize(
@@ -179,6 +215,7 @@ def test_a_mixin_skill_has_them_only_where_it_asks_and_then_gets_whole_sentences
         ("send 40 percent to savings", "s:x", Effect.CREATES),
         ("tell mom that I am late", "s:x", Effect.ACTS),
         ("turn the fan on for ten minutes", "s:x", Effect.ACTS),
+        ("where can I get a taxi", "s:x", Effect.ACTS),
         ("how about a timer", "s:x", Effect.ACTS),
     ],
 )

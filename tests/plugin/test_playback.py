@@ -184,3 +184,13 @@ def test_a_client_may_drop_what_looks_dead_in_its_copy(ovos, play):
     play(200)
     ovos.sessions[ovos.session_id].pop("intent_context")
     assert talk(ovos, "yes") == [PUNCHLINE]
+
+
+@pytest.mark.parametrize(("ttl", "seconds"), [(10, 45), (2, 3)])
+def test_a_sound_revives_no_key(ovos, asking, play, pass_time, ttl, seconds):
+    asking(ttl=ttl)
+    ovos.say("ask")
+    play(1)
+    pass_time(seconds)
+    play(1)
+    assert talk(ovos, "yes") == [""]

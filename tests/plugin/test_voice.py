@@ -167,7 +167,7 @@ def test_all_else_is_left_to_the_parrot(ovos, home, pass_time):
         ovos.say(question)
         pass_time(121)
         assert talk(ovos, AGAIN) == ["Squawk."]
-    assert talk(ovos, "order a pizza", "clock", "clock", "again", AGAIN)[3:] == ["", "Squawk."]
+    assert talk(ovos, "order a pizza", "clock", "clock", "again", AGAIN)[3:] == ["Noon.", "Squawk."]
 
 
 def test_a_repeat_keeps_the_request_and_the_markup(ovos, load):
@@ -216,3 +216,11 @@ def test_an_end_of_no_playback_does_not_hurry_the_offer(ovos, home):
 
     ovos.bus.on("message", end_before_the_answer)
     assert talk(ovos, "order a pizza", "mimic") == [SIZE, "Go on."]
+
+
+@pytest.mark.parametrize("answer", ["again", "One More Time"])
+def test_get_response_may_be_answered_with_again(ovos, load, answer):
+    skill = load(Blank, {"play.intent": "play"})
+    skill.on("play.intent", lambda _: skill.speak(f"Got {skill.get_response('Which song?')}."))
+    ovos.say("play")
+    assert ovos.say(answer).said == f"Got {answer}."

@@ -2,7 +2,8 @@
 
 1. `earlier` takes the last request apart, and `said` the follow-up.
 2. `values` reads the follow-up as a fragment, and puts its values into the request.
-3. Failing that, `wording` tries its words in the request, and `pointing` the request's in it.
+3. Failing that, `wording` tries its words in the request, and `pointing` puts the request's
+   values, or one of its `things`, in place of "there" or "it".
 
 Nothing here knows whether a skill takes a sentence: ``matching/follow_ups.py`` checks each one.
 """

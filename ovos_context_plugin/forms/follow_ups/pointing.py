@@ -7,6 +7,7 @@ from ...language.text import Span
 from ...reading.effects import asks
 from .earlier import Earlier
 from .said import Rewrite, Said, Way, spliced, unled
+from .things import things_in
 
 _SHORTEST_VERB = 3
 
@@ -43,7 +44,7 @@ def completed(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     is_question = asks(clause, said.lexicon) and not all("idle" in each for each in clause.of)
     gaps = [*((span, "") for span in pronouns), *_verbs_with_a_pronoun(said)]
     step = _bare_step(said, pronouns) if earlier.is_about_a_level else None
-    for thing in earlier.things:
+    for thing in things_in(earlier):
         texts = [spliced(sentence, {span: f"{verb} {thing}".lstrip()}) for span, verb in gaps]
         if step:
             texts += said.words.framed("steps", step, thing)

@@ -58,21 +58,30 @@ class Said:
         asking = self.words.positions(self.sentence, "again", "another", "more")
         known = asking | self.words.positions(self.sentence, "degree", "next", "also")
         known |= self.cues.positions(*WRAPPING, "connector")
-        is_idiom = "farewell" in self.cues.said  # "one more thing"
+        remark = self.words.positions(self.sentence, "remark")  # "noch eins"
+        is_idiom = "farewell" in self.cues.said or asking == remark  # "one more thing"
         return bool(asking) and len(known) == len(self.cues.of) and not is_idiom
 
     @property
-    def has_a_verb(self) -> bool:
-        """Whether it has a word that is known to give an order, perhaps with a pronoun on it."""
-        verbs = self.words.spans(self.sentence, *VERBS, "step")
-        is_attached = any(word.endswith(tuple(self.words.attached)) for word in self.sentence.words)
-        return bool(verbs or self.cues.positions("cancel", "change")) or is_attached
+    def is_an_order(self) -> bool:
+        """Whether it opens with a known verb. "I might cancel it" and "more like it" do not."""
+        cues, words = self.clause, self.clause.sentence.words
+        verbs = self.words.positions(cues.sentence, *VERBS, "step")
+        verbs |= cues.positions("cancel", "change")
+        start = 0
+        while "wish" in cues.at(start) or (start and "link" in cues.at(start)):  # "I want to"
+            start += 1
+        is_attached = any(word.endswith(tuple(self.words.attached)) for word in words[:1])
+        # In German and Dutch, "can you" sends the verb to the end.
+        is_asked = self.cues.at(0) >= {"proposal", "polite"} and len(words) - 1 in verbs
+        return start in verbs or is_attached or is_asked
 
     @property
     def is_remark(self) -> bool:
         """Whether it is a turn of phrase that only seems to point at something: "look it up"."""
-        text = self.clause.sentence.raw
-        return self.words.is_only(text, "remark") and not self.words.is_only(text, "step")
+        return "pronoun" in self.clause.said and self.words.is_only(
+            self.clause.sentence.raw, "remark"
+        )
 
     @property
     def holds_back(self) -> bool:

@@ -10,6 +10,7 @@ from ...reading.fragments import read_fragment
 from ...reading.slots import Slots, SlotSpec
 from .earlier import Earlier
 from .said import Rewrite, Said, Way, spliced, unled
+from .things import things_in
 
 _DAY, _COUNT = "_day", "_count"
 """The slots for a day that the request did not have, and for a number alone."""
@@ -100,15 +101,24 @@ class NewValues:
     # Running it again
 
     def _may_run_again(self) -> bool:
-        earlier, said = self._earlier, self._said
-        if earlier.effect.is_safe or earlier.is_inviting:
+        earlier, said, opening = self._earlier, self._said, self._said.opening
+        if earlier.effect is Effect.ASKS or earlier.is_inviting:
             return True
+        if earlier.effect is Effect.SETS:  # "another 2", "by 2" and "at 7" are no new levels
+            return not (opening.repeats or self._has_another_preposition())
+        if not all(name == _COUNT or earlier.values[name].amount for name in self._places):
+            return False  # nothing shows that "one for mom" is a thing to add
+        if earlier.effect is not Effect.CREATES:
+            return opening.repeats or said.has("again")
         # "Another ten minutes" lengthens a timer, where "another for ten minutes" starts one.
-        is_step = said.opening.end in (span.start for span in self._places.values())
-        is_step &= "link" not in said.cues.at(said.opening.end) | said.cues.at(said.opening.end - 1)
-        if earlier.effect is Effect.CREATES:
-            return said.opening.repeats and not is_step
-        return said.opening.repeats or said.has("again")
+        is_led = "link" in said.cues.at(opening.end - 1) | said.cues.at(opening.end)
+        is_step = not is_led and any(each.start == opening.end for each in self._places.values())
+        return opening.repeats and not is_step
+
+    def _has_another_preposition(self) -> bool:
+        said, own = self._said, self._earlier.sentence.words
+        leads = said.cues.positions("link", "from") - said.cues.positions("to")
+        return any(at >= said.opening.end and said.sentence.words[at] not in own for at in leads)
 
     def _change(self, name: str, new: Span) -> _Change | None:
         earlier, said = self._earlier, self._said
@@ -120,8 +130,13 @@ class NewValues:
         old, was = earlier.values[name]
         if was and len(was.values) == 1 and not was.lacks_month and self._is_partial(new, was.kind):
             return self._in_its_number(old, new)
-        if not ("link" in earlier.cues.of[old.start] and "link" in said.cues.of[new.start]):
-            old, new = (unled(old, earlier.cues), unled(new, said.cues)) if was else (old, new)
+        if not was:  # the reader takes the "door" of "back door" for the name of ``{door}``
+            is_cut = said.sentence.words[new.end : new.end + 1] == (
+                earlier.sentence.words[old.end - 1],
+            )
+            new = Span(new.start, new.end + is_cut)
+        elif not ("link" in earlier.cues.of[old.start] and "link" in said.cues.of[new.start]):
+            old, new = unled(old, earlier.cues), unled(new, said.cues)
         return old, said.sentence.as_said(new)
 
     def _is_partial(self, new: Span, kind: str) -> bool:
@@ -178,9 +193,9 @@ class NewValues:
                 Sentence(spliced(earlier.sentence, changes, changed[0]))
             )
             new = amount.sentence.as_said(unled(Span(0, len(amount.of)), amount))
-        elif changes:  # "up by 20", "no, 30": to 30, or by it?
+        elif changes or self._has_another_preposition():  # "up by 20", "no, 30": to 30, or by it?
             return
-        for thing in earlier.things:
+        for thing in things_in(earlier):
             texts = self._said.words.framed("changes", new, thing)
             yield from (Rewrite(each, way, (thing,)) for each in texts)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...language.lexicon import CueSet, any_of
+from ...language.lexicon import BEFORE_A_NOUN, CueSet
 from ...language.text import Span
 from ...reading.amounts import plain_amounts
 from ...reading.effects import Effect
@@ -10,7 +10,6 @@ from .earlier import Earlier, text_positions
 from .said import Rewrite, Said, Way, spliced
 
 _LONGEST_SWAP = 3
-_BEFORE_A_THING = any_of("article", "determiner")
 
 
 def repeated(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
@@ -33,7 +32,7 @@ def swapped(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
         return
     if said.has("step") and earlier.is_about_a_level and earlier.effect is not Effect.STEPS:
         return  # "lower" after "set it to 40" is no step of 40
-    noun = Span(core.start + bool(said.cues.of[core.start] & _BEFORE_A_THING), core.end)
+    noun = Span(core.start + bool(said.cues.of[core.start] & BEFORE_A_NOUN), core.end)
     telling = {said.sentence.words[at] for at in noun.positions if _tells(said.cues.of[at])}
     is_new = not telling.issubset(earlier.sentence.words) and len(noun.positions) <= _LONGEST_SWAP
     if not is_new or plain_amounts(said.sentence, said.lang, said.now):
@@ -49,8 +48,8 @@ def swapped(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
 
 def another_kind(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     """In "and an alarm for seven", only the verb of "set a timer" is missing."""
-    core, articles = said.core, earlier.cues.spans("article")
-    if core and articles and "article" in said.cues.of[core.start] and not said.opening.corrects:
+    core, articles = None if said.opening.corrects else said.core, earlier.cues.spans("article")
+    if core and articles and "article" in said.cues.of[core.start] and "and" in said.cues.said:
         tail = Span(articles[0].start, len(earlier.cues.of))
         yield Rewrite(spliced(earlier.sentence, {tail: said.sentence.as_said(core)}), Way.ADDED)
 
@@ -61,7 +60,10 @@ def _swappable(earlier: Earlier) -> Iterator[Span]:
     for length in range(1, _LONGEST_SWAP + 1):
         for start in range(len(cues) - length + 1):
             span = Span(start, start + length)
-            if texts.isdisjoint(span.positions) and any(map(_tells, cues[start : span.end])):
+            is_particle = length == 1 and "link" in cues[start]  # the "on" of "turn on"
+            if texts.isdisjoint(span.positions) and (
+                is_particle or any(map(_tells, cues[start : span.end]))
+            ):
                 yield span
 
 
