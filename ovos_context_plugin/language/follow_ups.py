@@ -8,10 +8,11 @@ from .lexicon import Lexicon, read_lists
 from .text import Sentence, Span, phrases
 
 Kind = Literal[
-    "next", "also", "instead", "again", "another", "more", "degree", "there", "then", "remark",
-    "greeting", "saying", "creating", "setting", "removing", "command", "level", "unit", "step",
+    "next", "also", "instead", "again", "another", "more", "degree", "here", "there", "then",
+    "remaining", "remark", "greeting",
+    "saying", "creating", "setting", "removing", "command", "level", "unit", "step",
 ]  # fmt: skip
-Frame = Literal["changes", "steps", "asks_about", "asks_for", "repeats"]
+Frame = Literal["changes", "steps", "asks_about", "asks_for", "asks_remaining", "on_day", "repeats"]
 """``locale/en-US/follow_ups.txt`` explains each kind and each frame."""
 
 VERBS: tuple[Kind, ...] = ("saying", "creating", "setting", "removing", "command")

@@ -151,8 +151,7 @@ class Catalog:
         if intent not in grammars:
             vocabulary = self.vocabulary(intent.skill_id, lang)
             if intent.templates:
-                lines = intent.templates.get(closest_language(lang, intent.templates) or "", ())
-                grammars[intent] = Templates(lines, lexicon(lang), vocabulary.lists)
+                grammars[intent] = Templates(intent.lines(lang), lexicon(lang), vocabulary.lists)
             else:
                 grammars[intent] = Keywords(intent, vocabulary)
         return grammars[intent]

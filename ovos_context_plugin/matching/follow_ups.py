@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain, islice
 
 from ..context.history import Request
 from ..context.keys import legacy_prefix
 from ..forms.follow_ups import Earlier, NewValues, Rewrite, Said, Way, may_point, pointed, rewrites
 from ..forms.follow_ups.earlier import text_positions, values_in
+from ..forms.follow_ups.wording import same_but_for_grammar
 from ..language.lexicon import any_of, lexicon
 from ..language.syntax import sample
-from ..language.text import Sentence, closest_language
+from ..language.text import Sentence
 from ..reading.amounts import plain_amounts
 from ..reading.effects import Effect, asks, effect_of, is_named_for_asking
 from .intent import PADDED, Intent, Verdict, plain_name
@@ -37,7 +39,8 @@ class FollowUp:
 
     def rewrites(self) -> Iterator[Expected]:
         """For an utterance that nothing wants."""
-        for rewrite in dict.fromkeys(rewrites(self._earlier, self._said)):
+        made = list(dict.fromkeys(rewrites(self._earlier, self._said)))
+        for rewrite in chain(made, self._as_the_author_has_them(made)):
             if names := self._intents_for(rewrite):
                 yield rewrite, names
 
@@ -64,6 +67,20 @@ class FollowUp:
         new = NewValues(self._earlier, self._said)
         return next(new.rewrites(), None) if new else None
 
+    def _as_the_author_has_them(self, made: list[Rewrite]) -> Iterator[Rewrite]:
+        """A swap can spoil a question's grammar: "where made you" is "where were you made"."""
+        if self._earlier.effect is Effect.ASKS and not text_positions(self._earlier.values):
+            for rewrite in (each for each in made if each.way in (Way.SWAPPED, Way.REPLACED)):
+                lines = (
+                    line
+                    for intent in self._round_for(rewrite.text).skills_intents(
+                        self._intent.skill_id
+                    )
+                    for line in intent.lines(self._lang)
+                )
+                same = same_but_for_grammar(rewrite.text, lines, lexicon(self._lang))
+                yield from (Rewrite(each, Way.SWAPPED, rewrite.values) for each in islice(same, 1))
+
     @cached_property
     def _earlier(self) -> Earlier:
         sentence, intent = Sentence(self._request.sentence), self._intent
@@ -87,7 +104,7 @@ class FollowUp:
         if effect is not Effect.ACTS:
             return effect
         # "Time in Tokyo" has no verb, but most of its author's other lines are questions.
-        lines = intent.templates.get(closest_language(self._lang, intent.templates) or "", ())
+        lines = intent.lines(self._lang)
         words, some = lexicon(self._lang), lines[:: len(lines) // _LINES_LOOKED_AT + 1]
         questions = sum(asks(words.cues(Sentence(*sample(line, 1))), words) for line in some)
         return Effect.ASKS if 2 * questions > len(some) else effect

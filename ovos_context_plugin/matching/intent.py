@@ -67,6 +67,10 @@ class Intent:
         """Whether it may ask before its handler runs."""
         return bool(self.slots) or self.needs_confirming
 
+    def lines(self, lang: str) -> Sequence[str]:
+        """Its templates in that language, or in another variety of it."""
+        return self.templates.get(closest_language(lang, self.templates) or "", ())
+
     def blocking_phrase(self, sentence: Sentence, lang: str) -> str | None:
         """A phrase in `sentence` that rules it out, if there is one."""
         blocked = self.blocked and self.blocked.get(closest_language(lang, self.blocked) or "")

@@ -156,11 +156,13 @@ class Round:
 
     def within(self, skill_id: str) -> list[Verdict]:
         """The matches that need no context among one skill's intents."""
+        verdicts = self._verdicts(lambda: self.skills_intents(skill_id), _NO_CONTEXT)
+        return [each for each in verdicts if not each.refusal]
 
-        def own() -> list[Intent]:
+    def skills_intents(self, skill_id: str) -> list[Intent]:
+        """Those of one skill that need no context, and have any of the utterance's words."""
+        with self.catalog.lock:
             return [each for each in self._engines_intents() if each.skill_id == skill_id]
-
-        return [each for each in self._verdicts(own, _NO_CONTEXT) if not each.refusal]
 
     def winner(self, tier: Tier) -> Verdict | None:
         """The match that the plugin makes at this stage, if any."""

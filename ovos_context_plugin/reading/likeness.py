@@ -57,14 +57,18 @@ def quoted_words(reader: Reader, opening: Opening) -> list[int]:
     words, new = follow_up_words(slots.lexicon), sentence.as_said(rest)
     old = str(last.get(slots.free[0], ""))
     is_greeting = words.is_only(old, "greeting") and words.is_only(new, "greeting")
-    is_one_word = len(rest.positions) == 1 and not reader.cues.of[rest.start] & _NEVER_QUOTED
-    is_rare = (
-        opening.corrects
-        or new[0].isupper()
-        or (len(new) >= _SHORTEST_RARE_WORD and reader.cues.of[rest.start])
-    )
-    is_quoted = is_greeting or (_is_quoting(slots.free[0]) and is_one_word and is_rare)
-    return list(rest.positions) if is_quoted else []
+    if is_greeting:
+        return list(rest.positions)
+    cues = reader.cues.of[rest.start : rest.end]
+    if not _is_quoting(slots.free[0]) or any(each & _NEVER_QUOTED for each in cues):
+        return []
+    if len(cues) == 1:
+        is_rare = new[0].isupper() or (len(new) >= _SHORTEST_RARE_WORD and cues[0])
+        return list(rest.positions) if opening.corrects or is_rare else []
+    # "No, I said good duck", and "now merry Christmas", which names a day.
+    is_order = rest.start in words.positions(sentence, *VERBS)
+    is_text = not all(cues) if opening.corrects else not (any(cues) or is_order)
+    return list(rest.positions) if is_text and len(cues) <= len(old.split()) else []
 
 
 def _is_quoting(name: str) -> bool:

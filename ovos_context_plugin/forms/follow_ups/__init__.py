@@ -15,7 +15,7 @@ from .earlier import Earlier
 from .pointing import completed, may_point, pointed
 from .said import Rewrite, Said, Way
 from .values import NewValues
-from .wording import another_kind, repeated, rephrased, swapped
+from .wording import another_kind, here, repeated, rephrased, swapped
 
 __all__ = ["Earlier", "NewValues", "Rewrite", "Said", "Way", "may_point", "pointed", "rewrites"]
 
@@ -24,6 +24,8 @@ def rewrites(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     """Every sentence that is worth trying."""
     if said.only_asks_again:
         yield from repeated(earlier, said)
+    elif said.has("here"):
+        yield from here(earlier, said)
     elif asks_to_repeat(said.cues):
         yield from rephrased(said)
     elif new := NewValues(earlier, said):

@@ -46,6 +46,8 @@ def completed(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     step = _bare_step(said, pronouns) if earlier.is_about_a_level else None
     for thing in things_in(earlier):
         texts = [spliced(sentence, {span: f"{verb} {thing}".lstrip()}) for span, verb in gaps]
+        if said.words.is_only(sentence.raw, "remaining"):
+            texts += said.words.framed("asks_remaining", "", thing)
         if step:
             texts += said.words.framed("steps", step, thing)
         elif is_question and not pronouns:

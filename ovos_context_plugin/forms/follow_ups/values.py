@@ -40,6 +40,9 @@ class NewValues:
             text = spliced(earlier.sentence, changes)
             if not added:
                 yield Rewrite(text, Way.REPLACED, values)
+                yield from (
+                    Rewrite(each, Way.EXTENDED, values) for each in self._on_that_day(changes)
+                )
             elif len(added) == 1:
                 yield from (
                     Rewrite(each, Way.EXTENDED, values) for each in self._adding(text, *added)
@@ -159,6 +162,13 @@ class NewValues:
             return word[0].isdigit() or any(each.kind == "number" for each in amounts)
 
         return stretches(at for at in within.positions if is_number(sentence.words[at]))
+
+    def _on_that_day(self, changes: Mapping[Span, str]) -> Iterator[str]:
+        """A date may need the preposition that "today" did without."""
+        for span, amount in self._earlier.values.values():
+            if amount and amount.kind == "date" and span in changes:
+                for day in self._said.words.framed("on_day", changes[span]):
+                    yield spliced(self._earlier.sentence, {**changes, span: day})
 
     def _adding(self, request: str, name: str) -> Iterator[str]:
         """The value goes at the end, after the user's own preposition or one of the intent's."""

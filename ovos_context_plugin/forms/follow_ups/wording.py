@@ -1,15 +1,17 @@
 """Say the last request again, as it was or with other words: "again", "and where?"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ...language.lexicon import BEFORE_A_NOUN, CueSet
-from ...language.text import Span
+from ...language.lexicon import BEFORE_A_NOUN, CueSet, Lexicon
+from ...language.syntax import sample
+from ...language.text import Sentence, Span
 from ...reading.amounts import plain_amounts
 from ...reading.effects import Effect
 from .earlier import Earlier, text_positions
 from .said import Rewrite, Said, Way, spliced
 
 _LONGEST_SWAP = 3
+_SAMPLES_A_LINE = 50
 
 
 def repeated(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
@@ -21,7 +23,8 @@ def repeated(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
 
 def rephrased(said: Said) -> Iterator[Rewrite]:
     """Put "what was that?" in the words that a skill which repeats answers is likeliest to list."""
-    if any(len(span.positions) > 1 for span in said.cues.spans("repeat")):  # not "now what?"
+    is_whole = len(said.sentence.words) == 1  # "pardon?", but not "now what?"
+    if is_whole or any(len(span.positions) > 1 for span in said.cues.spans("repeat")):
         yield from (Rewrite(each, Way.REPHRASED) for each in said.words.framed("repeats", ""))
 
 
@@ -46,12 +49,35 @@ def swapped(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
         yield from (Rewrite(each, Way.SWAPPED, values) for each in texts)
 
 
+def here(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
+    """Take the place out of a question, for "and here?"."""
+    is_here = said.core and said.words.is_only(said.sentence.as_said(said.core), "here")
+    for name in filter(earlier.is_place, earlier.values) if is_here else ():
+        start, end = earlier.values[name].span
+        place = Span(start - ("link" in earlier.cues.at(start - 1)), end)
+        if earlier.effect is Effect.ASKS:
+            yield Rewrite(spliced(earlier.sentence, {place: ""}), Way.REPLACED)
+
+
 def another_kind(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     """In "and an alarm for seven", only the verb of "set a timer" is missing."""
     core, articles = None if said.opening.corrects else said.core, earlier.cues.spans("article")
     if core and articles and "article" in said.cues.of[core.start] and "and" in said.cues.said:
         tail = Span(articles[0].start, len(earlier.cues.of))
         yield Rewrite(spliced(earlier.sentence, {tail: said.sentence.as_said(core)}), Way.ADDED)
+
+
+def same_but_for_grammar(text: str, lines: Iterable[str], words: Lexicon) -> Iterator[str]:
+    """The sentences of those templates that have no slot, and just the telling words of `text`."""
+
+    def telling(sentence: Sentence) -> set[str]:
+        return {word for word in sentence.words if _tells(words.cues_of((word,)))}
+
+    wanted = telling(Sentence(text))
+    for line in lines if len(wanted) > 1 else ():
+        if all(word in line.lower() for word in wanted):
+            plain = (each for each in sample(line, _SAMPLES_A_LINE) if "{" not in each)
+            yield from (each for each in plain if telling(Sentence(each)) == wanted)
 
 
 def _swappable(earlier: Earlier) -> Iterator[Span]:
