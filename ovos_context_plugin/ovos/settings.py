@@ -42,7 +42,7 @@ class Settings:
         sound = {name: value for name, value in given.items() if self._is_sound(name, value)}
         self.constants: Mapping[str, Any] = sound.get("global", {})
         self.trusts_identity: bool = sound.get("trust_identity", False)
-        self._follow_ups: bool | Mapping[str, bool] = sound.get(
+        self.follow_ups: bool | Mapping[str, bool] = sound.get(
             "follow_ups", "follow_ups" not in given
         )
         days = max(sound.get("transcript_days", _TRANSCRIPT_DAYS), 0)
@@ -57,7 +57,7 @@ class Settings:
 
     def follows_up(self, skill_id: str) -> bool:
         """Whether the owner lets follow-ups reach that skill."""
-        setting = self._follow_ups
+        setting = self.follow_ups
         return setting if isinstance(setting, bool) else setting.get(skill_id, True)
 
     @cached_property

@@ -20,7 +20,7 @@ from ..matching.follow_ups import LONGEST_FOLLOW_UP, Expected, FollowUp
 from ..matching.intent import Intent, plain_name
 from ..matching.matcher import Round
 from ..ovos.hooks import Stage
-from ..reading.reply import Fit
+from ..reading.reply import Act, Fit
 from .turn import Turn
 
 RoundFor = Callable[[Turn, list[str], str, Message], Round]
@@ -72,14 +72,21 @@ class Following:
         @wraps(match)
         def spelling_out(utterances: list[str], lang: str, message: Message) -> Match:
             found = match(utterances, lang, message)
-            winner = self._turn.winner
-            if found and winner and winner.reply and winner.reply.fit is Fit.NONE:
-                return self.match(utterances, lang, message) or found  # a form would only ask again
+            if found and self._form_gives_way():
+                return self.match(utterances, lang, message) or found
             if found and found.skill_id == self._intent.skill_id:
                 return self.match(utterances, lang, message, found)
             return found
 
         return spelling_out
+
+    def _form_gives_way(self) -> bool:
+        """An older form would only ask again, or would take "cancel it" from the newer request."""
+        winner = self._turn.winner
+        if not (winner and winner.reply) or winner.intent is self._intent:
+            return False
+        is_cancelled = winner.reply.act is Act.CANCELLED and not self._turn.question
+        return is_cancelled or (winner.reply.fit is Fit.NONE and not winner.reply.act)
 
     def _follow_up(self, utterance: str, lang: str, message: Message) -> FollowUp | None:
         def round_for(text: str) -> Round:

@@ -37,6 +37,7 @@ def read_opening(cues: Cues, lexicon: Lexicon) -> Opening:
     while at < len(cues.of):
         own, phrase = cues.of[at], cues.phrase_at(at)
         if end := ends["another"].get(at):
+            end -= "link" in cues.of[end - 1]  # the "for" of "and one for" belongs to the amount
             opening = opening._replace(end=end, repeats=True, announces=True)
         elif end := ends["instead"].get(at) or _change_end(phrase, cues):
             opening = opening._replace(end=end, corrects=True, announces=False)

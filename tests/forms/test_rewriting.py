@@ -17,7 +17,7 @@ from ovos_context_plugin.ovos.settings import Settings
 from ovos_context_plugin.reading.effects import Effect, effect_of
 from ovos_context_plugin.reading.slots import Slots
 from ovos_context_plugin.tools.harness.report import summary, why
-from tests.support import EXAMPLES, Blank, StockBlank, write_files
+from tests.support import EXAMPLES, Blank, StockBlank, talk, write_files
 
 NOW = datetime(2026, 3, 4, 13, 30)
 CLOCK = {"time.intent": "what time is it [in {location}]", "since.intent": "when was {date}"}
@@ -86,6 +86,15 @@ def test_a_forms_offer_leaves_the_follow_up_alone(ovos, clock):
     assert ovos.say("what time is it").said == "time What size?"
     assert ovos.say("and in Tokyo").said == "time"
     assert ovos.say("large").said == "Which topping?"
+
+
+def test_a_waiting_form_leaves_cancel_it_to_the_newer_request(ovos, load, clock):
+    ovos.load(EXAMPLES / "pizza")
+    skill = load(StockBlank, {"create.intent": "set a timer", "drop.intent": "cancel the timer"})
+    skill.on("create.intent")
+    skill.on("drop.intent")
+    said = talk(ovos, "order a pizza", "what time is it", "set a timer", "cancel it", "large")
+    assert said[2:] == ["create", "drop", "Which topping?"]
 
 
 def test_whatever_wants_the_utterance_keeps_it(ovos, load, clock):
@@ -237,4 +246,5 @@ def test_nothing_is_made_twice_without_a_word_that_asks_for_it(request_, follow_
     slots = Slots([], "en-US", {}, (), sentence.words)
     earlier = Earlier(sentence, values_in(sentence, {}, "en-US", NOW), Effect.CREATES, "s:x", slots)
     found = rewrites(earlier, Said(Sentence(follow_up), "en-US", NOW))
-    assert {each.way for each in found} <= {Way.POINTED, Way.COMPLETED, Way.CHANGED, Way.ADDED}
+    reruns = Way.REPEATED, Way.REPLACED, Way.EXTENDED, Way.SWAPPED
+    assert [each for each in found if each.way in reruns] == []

@@ -197,3 +197,12 @@ def test_memory_is_not_erased_on_a_guess_at_the_storage(cli, device):
     result = cli("memory", "erase", "--all", "--yes", env=device.env)
     assert (result.returncode, result.stdout) == (1, "")
     assert "It may name the storage" in result.stderr
+
+
+def test_a_package_name_in_place_of_a_skills_id(doctor, device):
+    follow_ups = {"ovos-skill-naptime": False, "ovos-skill-naptime.openvoiceos": False}
+    intents = {"pipeline": ENABLED, "ovos-context-pipeline-plugin": {"follow_ups": follow_ups}}
+    device.conf.write_text(json.dumps({"intents": intents}))
+    text = doctor(faults=0)
+    assert text.count("follow_ups names") == 1
+    assert "Did you mean 'ovos-skill-naptime.openvoiceos'?" in text

@@ -114,7 +114,7 @@ class NewValues:
         if earlier.effect is not Effect.CREATES:
             return opening.repeats or said.has("again")
         # "Another ten minutes" lengthens a timer, where "another for ten minutes" starts one.
-        is_led = "link" in said.cues.at(opening.end - 1) | said.cues.at(opening.end)
+        is_led = "link" in said.cues.at(opening.end)
         is_step = not is_led and any(each.start == opening.end for each in self._places.values())
         return opening.repeats and not is_step
 

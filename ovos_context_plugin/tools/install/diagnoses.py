@@ -1,7 +1,8 @@
 """What can be wrong with an installation, and the fix for each fault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import Enum
 from importlib.metadata import distributions, entry_points, version
 from importlib.util import find_spec
@@ -14,6 +15,7 @@ from . import edits, files, layers
 from .edits import is_ours, misplacements
 
 _ENABLE = "Run `ovos-context enable`, then restart OVOS."
+_SKILL_GROUPS = ("opm.skill", "ovos.plugin.skill")
 
 
 class Level(Enum):
@@ -77,6 +79,19 @@ def _check_settings() -> Iterator[Diagnosis]:
         faults.append(str(error))
     for fault in faults:
         yield Diagnosis(Level.FAULT, f"In mycroft.conf, {fault}.", "Correct it, then restart OVOS.")
+    if isinstance(settings.follow_ups, Mapping):
+        yield from _unknown_skills(settings.follow_ups)
+
+
+def _unknown_skills(skill_ids: Iterable[str]) -> Iterator[Diagnosis]:
+    """Only advice, since a skill may be installed on another host."""
+    known = [each.name for group in _SKILL_GROUPS for each in entry_points(group=group)]
+    for skill_id in (each for each in skill_ids if each not in known):
+        fix = "`ovos-context watch` shows a skill's id before the colon of each intent."
+        if close := get_close_matches(skill_id, known, 1):
+            fix = f"Did you mean {close[0]!r}?"
+        text = f"follow_ups names {skill_id!r:.80}, which is the id of no skill installed here."
+        yield Diagnosis(Level.ADVICE, text, fix)
 
 
 def _check_file(path: Path) -> Diagnosis | None:
