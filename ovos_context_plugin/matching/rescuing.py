@@ -21,6 +21,8 @@ _TAKING_BACK = any_of("negation", "no", "cancel", "correction")
 
 def is_sure(verdict: Verdict, own_words: Collection[str], lang: str, now: datetime) -> bool:
     """It fits exactly, its slots fit their names, and it has a word or an amount to go by."""
+    if verdict.slots and not lexicon(lang):  # nothing could tell a value from a question's words
+        return False
     if verdict.confidence < PADDED or verdict.leftover or not has_fitting_slots(verdict, lang, now):
         return False
     sentence = Sentence(verdict.utterance)

@@ -16,6 +16,7 @@ from ..context.gates import LiveContext
 from ..context.history import Request
 from ..forms.follow_ups import Way
 from ..forms.state import LAST
+from ..language.lexicon import lexicon
 from ..matching.follow_ups import LONGEST_FOLLOW_UP, Expected, FollowUp
 from ..matching.intent import Intent, plain_name
 from ..matching.matcher import Round
@@ -93,7 +94,11 @@ class Following:
             return self._round_for([text], lang, message)
 
         heard = round_for(utterance).heard
-        if heard.could_be_request and len(heard.sentence.words) <= LONGEST_FOLLOW_UP:
+        if (
+            lexicon(lang)
+            and heard.could_be_request
+            and len(heard.sentence.words) <= LONGEST_FOLLOW_UP
+        ):
             return FollowUp(round_for(utterance), self._request, self._intent, round_for)
         return None
 

@@ -164,6 +164,13 @@ def test_an_exact_line_is_rescued_unless_its_slot_caught_something_else(make_ass
         assert ovos.say(other).said == "", other
 
 
+def test_a_language_with_no_tables_gets_only_lines_with_no_slot(make_assistant, tmp_path):
+    ovos = make_assistant(lang="sv-SE", pipeline=["ovos-context-pipeline-plugin-low"])
+    folder = write_files(tmp_path, {"sv-SE/time.intent": "vad är klockan\nvad är {what}"})
+    ovos.load(StockBlank, "clock", resources_dir=str(folder)).on("time.intent")
+    assert talk(ovos, "vad är klockan", "vad är en kanelbulle") == ["time", ""]
+
+
 @pytest.mark.parametrize(
     ("setting", "served"),
     [(True, ["a", "b", "c"]), (False, []), ({"a": False}, ["b", "c"]), ({"c": False}, ["a", "b"])],
