@@ -267,12 +267,13 @@ class Round:
         if answer := self.catalog.answer(intent, self.lang):
             act = self.heard.act if intent.slots else self.heard.act_for_now
             return answer.wordings(found, self.heard.cues, act, lambda core: read(words.cues(core)))
-        return [each for each in found if not self._is_another_request(intent, each.leftover)]
+        return [each for each in found if not self._is_another_request(intent, each)]
 
-    def _is_another_request(self, intent: Intent, leftover: tuple[int, ...]) -> bool:
+    def _is_another_request(self, intent: Intent, wording: Wording) -> bool:
         """A stock skill keeps "tell me more about Paris", which Adapt has always given it."""
-        cues = self.heard.cues
-        if not leftover or (not intent.from_mixin and is_about_something(cues, leftover)):
+        cues, leftover = self.heard.cues, wording.leftover
+        is_adapts = not intent.from_mixin and wording.by_engine >= Tier.MEDIUM
+        if not leftover or (is_adapts and is_about_something(cues, leftover)):
             return False
         return is_another_request(cues, leftover, self.heard.amounts)
 

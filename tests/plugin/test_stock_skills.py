@@ -140,9 +140,10 @@ def test_an_entry_that_would_make_core_raise_costs_no_turn(ovos, gated):
 
 
 def test_a_gated_intent_keeps_a_sentence_that_only_says_what_about(ovos, load):
-    skill = load(StockBlank, {"go.voc": "go", "more.voc": "tell me more"})
+    skill = load(StockBlank, {"go.voc": "go", "more.voc": "tell me more\ncontinue"})
     skill.on(GO, lambda _: skill.set_context("told"))
     skill.on(IntentBuilder("more").require("more").require("told"))
     ovos.say("go")
     assert ovos.say("tell me more about Paris").said == "more"
     assert ovos.say("tell me more jokes").said == ""
+    assert ovos.say("please continue with the story").said == ""
