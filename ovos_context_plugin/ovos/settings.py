@@ -55,6 +55,11 @@ class Settings:
         except (TypeError, ValueError):
             self.faults.append("context.timeout must be a number of minutes")
 
+    @property
+    def dialog_lifetime(self) -> float:
+        """How long a form or a last request waits. Even an endless timeout gives them an end."""
+        return self.lifetime or _TIMEOUT_MINUTES * 60.0
+
     def follows_up(self, skill_id: str) -> bool:
         """Whether the owner lets follow-ups reach that skill."""
         setting = self.follow_ups

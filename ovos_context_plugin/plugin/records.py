@@ -26,8 +26,6 @@ from .turn import Turn
 LOG_NAME = "transcript"
 
 _LONGEST_REQUEST = 200
-_FOLLOW_UP_SECONDS = 120.0
-"""For an owner whose ``context.timeout`` is endless."""
 _LAST_WORD_SECONDS = 5
 """For a line that a skill speaks after its handler has returned."""
 _BACKLOG = 1000
@@ -41,7 +39,7 @@ class Records:
     def __init__(self, conversations: Conversations, settings: Settings) -> None:
         self.transcripts = Transcripts(settings)
         self.hub = settings.hub
-        self._follow_up_seconds = settings.lifetime or _FOLLOW_UP_SECONDS
+        self._follow_up_seconds = settings.dialog_lifetime
         self._conversations, self._is_trusted = conversations, settings.trusts_identity
 
     def owner_of(self, message: Message) -> Owner:

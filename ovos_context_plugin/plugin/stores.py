@@ -1,6 +1,5 @@
 """The named stores, as one request sees them. Each is read only when a reference names it."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from threading import Lock
@@ -10,6 +9,7 @@ from ovos_bus_client.message import Message
 
 from ..caching import unlocked_property
 from ..context.gates import LiveContext
+from ..language.follow_ups import name_words
 from ..matching.intent import plain_name
 from ..memory.references import Lookup, Scope
 from ..memory.storage.base import Owner, to_json
@@ -177,7 +177,7 @@ class Stores:
 
 def _in_words(name: str) -> str:
     """``clinic:BookAppointment`` is "book appointment"."""
-    return " ".join(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name.rpartition(":")[2])).lower()
+    return name_words(name.rpartition(":")[2]).raw.lower()
 
 
 def _transcript(lines: Iterable[tuple[str, str]]) -> str:

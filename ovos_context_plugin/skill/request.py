@@ -26,9 +26,6 @@ from .decorators import Handler, IntentRules
 from .prompts import Prompts
 from .room import Room, run_for
 
-_LONGEST_IDLE_FORM = 120.0
-"""Seconds, for an owner whose ``context.timeout`` is endless."""
-
 
 def served(
     catalog: Catalog,
@@ -149,7 +146,7 @@ class _Request:
         return self._slots[name].checked(self._room.skill, value) if name in self._slots else value
 
     def _store(self, kind: str, form: Form | None) -> None:
-        lifetime = self._room.settings.lifetime or _LONGEST_IDLE_FORM
+        lifetime = self._room.settings.dialog_lifetime
         entry = Entry.checked(encode(form), time.time() + lifetime) if form else None
         key = state_key(kind, self._intent.name)
         self._room.write(key, entry and replace(entry, lifetime=lifetime))

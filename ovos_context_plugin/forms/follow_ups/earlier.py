@@ -72,10 +72,14 @@ class Earlier:
         """Whether that value says where."""
         return is_place_slot(name) or is_known_place(self.texts[name])
 
-    def with_its_lead(self, name: str) -> str:
-        """That value with any preposition before it: "in Paris"."""
+    def led_span(self, name: str) -> Span:
+        """Where that value is, with any preposition before it."""
         start, end = self.values[name].span
-        return self.sentence.as_said(Span(start - ("link" in self.cues.at(start - 1)), end))
+        return Span(start - ("link" in self.cues.at(start - 1)), end)
+
+    def with_its_lead(self, name: str) -> str:
+        """Those words: "in Paris"."""
+        return self.sentence.as_said(self.led_span(name))
 
     @cached_property
     def amount_words(self) -> set[int]:

@@ -52,10 +52,8 @@ def swapped(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
 def here(earlier: Earlier, said: Said) -> Iterator[Rewrite]:
     """Take the place out of a question, for "and here?"."""
     is_here = said.core and said.words.is_only(said.sentence.as_said(said.core), "here")
-    for name in filter(earlier.is_place, earlier.values) if is_here else ():
-        start, end = earlier.values[name].span
-        place = Span(start - ("link" in earlier.cues.at(start - 1)), end)
-        if earlier.effect is Effect.ASKS:
+    if is_here and earlier.effect is Effect.ASKS:
+        for place in map(earlier.led_span, filter(earlier.is_place, earlier.values)):
             yield Rewrite(spliced(earlier.sentence, {place: ""}), Way.REPLACED)
 
 
