@@ -11,7 +11,8 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ovos_context_plugin.forms.form import Form, Rules, Step, advance
+from ovos_context_plugin.forms.form import Form, Rules, Step
+from ovos_context_plugin.forms.steps import advance
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.paths import bundled
 from ovos_context_plugin.reading.answers import read_answer

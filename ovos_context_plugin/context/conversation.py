@@ -142,6 +142,8 @@ class Conversation:
         evicted = self.store.update({legacy_key(key) if is_twin else key: None, key: entry}, now)
         if entry:
             self.playback.note_key(key, is_in_turn=self.written is not None)
+            if key in self.floor.waiting:  # code may ask anew between turns
+                self.floor.waiting -= {key}
         return evicted
 
     def clear(self, prefix: str, now: float, keep: Collection[str] = ()) -> None:

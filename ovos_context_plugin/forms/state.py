@@ -1,17 +1,20 @@
 """Open forms and last slots are private context entries: they decay and travel like any other."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields
 from datetime import date, time, timedelta
 from typing import Any
 
 from ..context.entry import Entry
 from ..reading.reply import Act, Fit, Reply
-from .form import Form, Step
+from ..reading.slots import TYPES
+from .form import Asked, Form, Step
 
 FORM = ":_form."
 LAST = ":_last."
+QUESTION = "_ask_user"
+"""The intent under which each mixin skill hears the answers to its own code's questions."""
 
 
 def state_key(kind: str, intent: str) -> str:
@@ -39,50 +42,87 @@ def newest_first(kind: str, entries: Mapping[str, Entry]) -> Iterator[tuple[str,
 def encode(state: Form | Reply) -> str:
     """JSON for a context entry, or for the match that takes a reply to its skill."""
     parts = {each.name: getattr(state, each.name) for each in fields(state)}
-    return json.dumps(parts, default=tagged, ensure_ascii=False, allow_nan=False)
+    return to_json({name: part for name, part in parts.items() if part})
 
 
 def decode(text: Any) -> Form | None:
     """None for anything but a form; a client that carries its session can send anything."""
     try:
-        parts = json.loads(text, object_hook=_untagged)
-        return Form(
-            dict(parts["values"]),
-            tuple(map(str, parts["confirmed"])),
-            Step(parts["step"]),
-            parts["slot"] and str(parts["slot"]),
-            int(parts["misses"]),
-            str(parts["question"]),
-            tuple(map(str, parts["borrowed"])),
-            {name: tuple(options) for name, options in parts["doubts"].items()},
-            _hours(parts["daypart"]),
-        )
+        parts = from_json(text)
+        read = {name: _FORM_PARTS[name](part) for name, part in parts.items() if part}
+        return Form(**read) if "step" in read else None
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
         return None
 
 
 def decode_reply(text: str) -> Reply:
     """The reply that the plugin read."""
-    parts = json.loads(text, object_hook=_untagged)
-    return Reply(
-        parts["values"],
-        {name: tuple(options) for name, options in parts["doubts"].items()},
-        parts["presumed"],
-        tuple(map(tuple, parts["rejected"])),
-        tuple(parts["reopened"]),
-        tuple(parts["pointed"]),
-        _hours(parts["daypart"]),
-        parts["act"] and Act(parts["act"]),
-        Fit(parts["fit"]),
-    )
+    return Reply(**{name: _REPLY_PARTS[name](part) for name, part in from_json(text).items()})
 
 
-def _hours(daypart: Any) -> tuple[int, int] | None:
-    return (int(daypart[0]), int(daypart[1])) if daypart else None
+def _names(part: Any) -> tuple[str, ...]:
+    return tuple(map(str, part))
 
 
-def tagged(value: object) -> dict[str, Any]:
-    """JSON for the slot values that have none of their own."""
+def _by_slot(read: Callable[[Any], Any]) -> Callable[[Any], dict[str, Any]]:
+    return lambda part: {name: read(each) for name, each in part.items()}
+
+
+def _hours(daypart: Any) -> tuple[int, int]:
+    return int(daypart[0]), int(daypart[1])
+
+
+def _asked(part: Any) -> Asked:
+    dialog, text, then, seal, keep, kind, request = part
+    if kind not in (None, *TYPES):
+        raise ValueError(kind)
+    return Asked(str(dialog), str(text), str(then), str(seal), dict(keep), kind, str(request))
+
+
+_SHARED_PARTS: dict[str, Callable[[Any], Any]] = {
+    "values": dict,
+    "doubts": _by_slot(tuple),
+    "words": _by_slot(_names),
+    "daypart": _hours,
+}
+_FORM_PARTS: dict[str, Callable[[Any], Any]] = {
+    **_SHARED_PARTS,
+    **dict.fromkeys(("confirmed", "borrowed", "defaulted", "due", "waiting"), _names),
+    **dict.fromkeys(("slot", "question"), str),
+    **dict.fromkeys(("misses", "listed"), int),
+    "step": Step,
+    "as_said": dict,
+    "queued": _by_slot(list),
+    "lists": _by_slot(str),
+    "offer": lambda part: (str(part[0]), tuple(part[1])),
+    "asked": _asked,
+}
+_REPLY_PARTS: dict[str, Callable[[Any], Any]] = {
+    **_SHARED_PARTS,
+    **dict.fromkeys(("reopened", "pointed", "added", "unlisted"), _names),
+    **dict.fromkeys(("presumed", "items"), dict),
+    "rejected": lambda part: tuple(map(tuple, part)),
+    "act": Act,
+    "fit": Fit,
+    "about": str,
+}
+
+
+def to_json(value: Any, *, sort_keys: bool = False) -> str:
+    """Raises if it holds anything but JSON, dates, times and durations."""
+    options: dict[str, Any] = {"ensure_ascii": False, "allow_nan": False, "separators": (",", ":")}
+    return json.dumps(value, default=tagged, sort_keys=sort_keys, **options)
+
+
+def from_json(text: str) -> Any:
+    """What `to_json` wrote."""
+    return json.loads(text, object_hook=_untagged)
+
+
+def tagged(value: object) -> Any:
+    """JSON for the values that have none of their own."""
+    if isinstance(value, Asked):
+        return [getattr(value, each.name) for each in fields(value)]
     if isinstance(value, timedelta):
         return {"$duration": value.total_seconds()}
     if type(value) is date or type(value) is time:

@@ -25,6 +25,11 @@ def as_words(text: str) -> str:
     return text.translate(_AS_WORDS) if "<" in text else text
 
 
+def without_markup(text: str) -> str:
+    """The words of a line that may be SSML."""
+    return _TAG.sub(" ", text)
+
+
 def joined(own: list[str], values: list[str], word_for_and: str | None) -> Rendered:
     """An author's line, with one of `values` between each two of its `own` parts."""
     line, text = "".join(own), own[0]

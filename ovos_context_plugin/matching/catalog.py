@@ -8,6 +8,7 @@ from threading import RLock
 
 from ..context.gates import LiveContext, slot_keys
 from ..context.keys import legacy_key
+from ..forms.lists import NO_VALUES, choices_in
 from ..language.lexicon import lexicon
 from ..language.text import closest_language
 from ..reading.listing import Listing
@@ -195,10 +196,14 @@ class Catalog:
             if spec.name in trailing or (for_fragments and can_be_said):
                 specs[spec.name] = spec
         listed = {name: each for name in specs if (each := vocabulary.listing(name, lang))}
+        for spec in (each for each in intent.slots if each.values is not None):
+            listed[spec.name] = choices_in(spec.values or NO_VALUES, lang)
         blacklists = intent.blacklists.get(closest_language(lang, intent.blacklists) or "")
         if isinstance(grammar, Keywords):
             return Slots(specs.values(), lang, listed, (), grammar.words, blacklists)
-        undeclared = [SlotSpec(name) for name in intent.slot_names if name not in specs]
+        undeclared = [
+            SlotSpec(name, is_declared=False) for name in intent.slot_names if name not in specs
+        ]
         every = [*specs.values(), *undeclared]
         return Slots(every, lang, listed, grammar.lines, grammar.words, blacklists)
 

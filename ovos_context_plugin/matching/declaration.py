@@ -1,13 +1,18 @@
 """An intent as a mixin skill declares it to the plugin."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..context.gates import Gates
 from ..context.keys import check_name
+from ..forms.lists import ANSWER
+from ..forms.state import QUESTION
 from ..language.syntax import parse
 from ..reading.slots import TYPES, SlotSpec
 from .intent import Intent
+
+if TYPE_CHECKING:
+    from ..memory.conditions import Conditions
 
 
 def intent_from(declaration: Mapping[str, Any]) -> Intent:
@@ -39,11 +44,21 @@ def intent_from(declaration: Mapping[str, Any]) -> Intent:
         needs_confirming=bool(declaration.get("needs_confirming")),
         follows_up=bool(declaration.get("follows_up")),
         position=int(declaration.get("position", 0)),
-        conditions=_conditions_from(declaration.get("conditions")),
+        conditions=conditions_from(declaration.get("conditions")),
     )
 
 
-def _conditions_from(spec: object) -> Any:
+def question_intent(skill_id: str) -> dict[str, Any]:
+    """The declaration under which a skill hears the answers to its code's questions.
+
+    It has no words and no key opens it, so only its form can lead to it.
+    """
+    slot = {"name": ANSWER, "is_required": True}
+    return {"name": f"{skill_id}:{QUESTION}", "needs_context": True, "slots": [slot]}
+
+
+def conditions_from(spec: object) -> "Conditions | None":
+    """The parsed conditions, or None if there are none."""
     if spec is None or spec == []:
         return None
     from ..memory.conditions import parse_conditions  # noqa: PLC0415 - Jinja is slow to import
@@ -57,6 +72,7 @@ def _slot_from(declaration: Mapping[str, Any]) -> SlotSpec:
     if spec.type not in (None, *TYPES):
         raise ValueError(f"slot {spec.name!r} has type {spec.type!r}: use {', '.join(TYPES)}")
     _lists(spec.labels)
+    texts([spec.values or ""])
     return spec
 
 

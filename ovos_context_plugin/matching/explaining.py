@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..forms.lists import slots_of
 from ..forms.state import FORM, decode
 from ..reading.reader import Row, explain_act, explain_reply
 from ..reading.reply import MAX_WORDS, Focus
@@ -17,7 +18,8 @@ def how_it_was_read(round_: Round, findings: Sequence[Verdict]) -> list[Row]:
             state = verdict.resumes and decode(round_.context.entries[verdict.resumes].value)
             if state and verdict.reply and len(round_.heard.sentence.words) <= MAX_WORDS:
                 is_form = FORM in str(verdict.resumes)
-                slots = catalog.slots(verdict.intent, lang, for_fragments=not is_form)
+                declared = catalog.slots(verdict.intent, lang, for_fragments=not is_form)
+                slots = slots_of(state, declared)
                 focus = state.focus if is_form else Focus(filled=state.values)
                 return explain_reply(
                     round_.heard.sentence, slots, focus, round_.heard.now, verdict.reply

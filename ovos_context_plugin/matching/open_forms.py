@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ..context.gates import LiveContext
-from ..forms.state import FORM, newest_first
+from ..context.keys import name_of
+from ..forms.form import Form
+from ..forms.lists import slots_of
+from ..forms.state import FORM, QUESTION, newest_first
 from ..language.text import Sentence
 from ..reading.acts import asks_to_repeat
 from ..reading.answers import is_plainly_an_answer, read_answer
@@ -29,9 +32,8 @@ def form_verdict(
     """Only the newest form listens. If nobody else wants the utterance, it asks again."""
     for key, name, form in newest_first(FORM, context.entries):
         intent = catalog.intents.get(name)
-        slots = intent and intent.has_form and catalog.slots(intent, lang)
-        # A client that carries its session can name any slot.
-        if intent and slots and {form.slot, *form.doubts} <= {None, *slots.specs}:
+        slots = intent and intent.has_form and slots_of(form, catalog.slots(intent, lang))
+        if intent and slots and _is_of(form, name, slots):
             reply = read_answer(sentence, slots, form.focus, now)
             fits = reply.fit is not Fit.NONE
             is_waiting = key in context.waiting
@@ -48,12 +50,20 @@ def form_verdict(
             return
 
 
+def _is_of(form: Form, intent: str, slots: Slots) -> bool:
+    """A client that carries its session can name any slot."""
+    names = {form.slot, *form.doubts, *form.due, *(form.offer or ())[:1]}
+    is_question = name_of(intent) == QUESTION
+    return names <= {None, *slots.specs} and is_question == (form.asked is not None)
+
+
 def _why_not_taken(
     reply: Reply, sentence: Sentence, slots: Slots, *, is_waiting: bool
 ) -> str | None:
     if reply.act is Act.ASKED and reply.fit is Fit.NONE:
         return "leaves a question to the fallbacks"
-    if not (reply.values or reply.doubts) and asks_to_repeat(slots.lexicon.cues(sentence)):
+    is_heard = reply.values or reply.doubts or (reply.act and reply.act.is_command)
+    if not is_heard and asks_to_repeat(slots.lexicon.cues(sentence)):
         return "a repeat is for whoever spoke last"
     if is_waiting and not is_plainly_an_answer(reply, sentence, slots):
         return "waits quietly, and takes only a plain answer"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from ..context.gates import LiveContext
+from ..forms.lists import slots_of
 from ..forms.state import LAST, newest_first
 from ..language.text import Sentence
 from ..reading.fragments import read_fragment
@@ -21,9 +22,9 @@ def fragment_verdicts(
     """One for each recent request that the sentence could change: "and tomorrow?"."""
     for key, name, last in newest_first(LAST, context.entries):
         intent = catalog.intents.get(name)
-        if intent is None or not (intent.follows_up and intent.from_mixin):
+        if intent is None or last.asked or not (intent.follows_up and intent.from_mixin):
             continue
-        slots = catalog.slots(intent, lang, for_fragments=True)
+        slots = slots_of(last, catalog.slots(intent, lang, for_fragments=True))
         reply = read_fragment(sentence, last.values, slots, now, is_invited=True).reply
         can_ask = reply.doubts.keys() <= {slot.name for slot in intent.slots}
         if reply.fit is not Fit.NONE and can_ask:

@@ -120,6 +120,20 @@ class Conditions:
     needs_all: bool = True
 
     @property
+    def tests(self) -> list[Condition]:
+        """The conditions at any depth."""
+        return [
+            test
+            for part in self.parts
+            for test in (part.tests if isinstance(part, Conditions) else [part])
+        ]
+
+    @property
+    def facts(self) -> set[str]:
+        """The slots that they read."""
+        return {test.fact for test in self.tests if test.fact} - {"confidence", "slots"}
+
+    @property
     def for_finished_form(self) -> "Conditions":
         """The parts that must still hold. The others are about the moment of the request."""
         parts = [

@@ -13,7 +13,7 @@ from typing import Any
 from jinja2 import TemplateError, nodes
 from jinja2.sandbox import SandboxedEnvironment
 
-from ..language.speaking import spoken_moment
+from ..language.speaking import spoken_list, spoken_moment
 from .filters import FILTERS, LOCALE, as_text
 
 STORES = (
@@ -142,8 +142,8 @@ def data_name(source: str) -> str | None:
     return placeholder[1] if placeholder else None
 
 
-def text_of(source: str, scope: Scope) -> str:
-    """The value of a reference or of one of OVOS's own placeholders, as it is spoken."""
+def text_of(source: str, scope: Scope, *, is_spoken: bool = False) -> str:
+    """The value of a reference or of one of OVOS's own placeholders. Spoken, a list has "and"."""
     name = data_name(source)
     if name is None or name not in scope.data:
         # No attribute can be called "first-name", so that is a placeholder with no value.
@@ -152,6 +152,9 @@ def text_of(source: str, scope: Scope) -> str:
         return f"{{{source}}}".format_map(scope.data)
     if isinstance(value, date | time | timedelta):
         return spoken_moment(value, scope.lang, scope.now)
+    if is_spoken and isinstance(value, list | tuple):
+        items = [as_text(each) if isinstance(each, dict) else each for each in value]
+        return spoken_list(items, "and", scope.lang, scope.now)
     return as_text(value)
 
 

@@ -33,6 +33,7 @@ class Skill(Protocol):
     bus: Bus
     intent_service: Any
     dialog_renderer: Any
+    file_system: Any
     load_lang: Callable[[str, str], Any]
     add_event: Callable[..., object]
     remove_event: Callable[[str], object]

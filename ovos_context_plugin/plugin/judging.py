@@ -54,7 +54,8 @@ class Judge:
 
         facts = intent_store(verdict.slots, verdict.confidence)
         stores = Stores(self._message, intent.skill_id, self._settings, self, facts)
-        to_be_asked = {slot.name for slot in intent.slots if slot.is_required} - {*verdict.slots}
+        to_come = {slot.name for slot in intent.slots if slot.is_required or slot.has_default}
+        to_be_asked = to_come - {*verdict.slots}
         scope = stores.scope(lang)
         stored = {name: partial(self._unless_down, scope.stores[name]) for name in _STORED}
         scope = replace(scope, stores={**scope.stores, **stored})

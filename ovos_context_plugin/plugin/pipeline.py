@@ -18,7 +18,8 @@ from .. import PLUGIN_ID
 from ..context.conversation import Conversation, Conversations
 from ..context.gates import LiveContext
 from ..context.keys import legacy_prefix
-from ..forms.state import encode
+from ..forms.lists import lacks_a_list
+from ..forms.state import decode, encode
 from ..language.text import Sentence
 from ..matching.catalog import Catalog
 from ..matching.intent import Tier, Verdict, plain_name
@@ -279,6 +280,7 @@ def _as_match(verdict: Verdict, context: LiveContext) -> IntentHandlerMatch:
             "resumes": verdict.resumes,
             "state": state,
             "reply": encode(verdict.reply),
+            "lacks_a_list": lacks_a_list(decode(state)),
         }
         return IntentHandlerMatch(intent.name, data, intent.skill_id, verdict.utterance)
     for name, value in verdict.slots.items():

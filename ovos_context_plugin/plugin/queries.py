@@ -9,6 +9,7 @@ from ovos_bus_client.message import Message
 
 from ..context.conversation import Conversations
 from ..context.gates import LiveContext
+from ..forms.lists import SHELF
 from ..matching.declaration import texts
 from ..memory.storage.base import Owner
 from ..ovos import topics
@@ -32,8 +33,13 @@ class Queries:
                 asked["session_id"], Owner(**asked["owner"]), view_of(asked["session"])
             ),
             "flush": lambda _asked: records.transcripts.flush(),
+            "list": lambda asked: SHELF.find(asked["ref"], "") is not None,
         }
-        self.listeners: Listeners = {topics.PING: self.say_hello, topics.ASK: self._on_ask}
+        self.listeners: Listeners = {
+            topics.PING: self.say_hello,
+            topics.ASK: self._on_ask,
+            topics.LIST: lambda sent: SHELF.put(*texts([sent.data["list"], sent.data["lang"]])),
+        }
 
     def say_hello(self, ping: Message | None = None) -> None:
         """Answer one process's ping, or greet them all."""

@@ -4,10 +4,14 @@ from datetime import datetime, time
 
 from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
-from .acts import bare_act, resolve_act, stock_act
+from .acts import bare_act, read_act, resolve_act, stock_act
 from .amounts import Clarity, within
+from .choices import MAX_NAMED, Choices
+from .choosing import on_offer
 from .clauses import ASKING, STANCE
+from .commands import read_command
 from .free_text import is_doubtful, texts_in_reply
+from .many import Enumeration, edit_of_texts, split_texts
 from .reader import STEERING, Reader
 from .reply import MAX_CHARACTERS, MAX_WORDS, Act, Fit, Focus, Reply, Wanted
 from .resolving import Resolution
@@ -31,6 +35,8 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
     if asked and asked.type == "text":
         return _dictation(asked.name, slots.lexicon.cues(sentence))
     reader = Reader(sentence, slots, focus, now)
+    if command := read_command(reader):
+        return command
     heard, cues = reader.resolve(), reader.cues
     if not (heard.places or heard.values):
         if (act := bare_act(cues, slots.own_words)) and not _agrees_to_cancel(cues, slots):
@@ -38,7 +44,13 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
             return Reply(act=act, fit=Fit.EXACT if is_whole and all(cues.of) else Fit.PADDED)
         if asked and cues.is_only(Span(0, len(cues.of)), "pronoun"):
             return Reply(pointed=(asked.name,), fit=Fit.PADDED)
-        _pick_option(heard, cues, focus)
+    if (
+        any(each.is_position and not each.options for each in reader.tags.mentions)
+        and heard.unclear
+    ):
+        return Reply(act=Act.OVERSHOT, fit=_fit(reader, heard))
+    if isinstance(slots.listings.get(focus.asked or ""), Choices):
+        _among_the_offer(heard, reader)
     if heard.daypart:
         _apply_daypart(heard, slots, focus)
     return (slots.free and _with_free_text(reader, heard)) or _reply(reader, heard)
@@ -55,6 +67,8 @@ def is_plainly_an_answer(reply: Reply, sentence: Sentence, slots: Slots) -> bool
         return is_name and _says_it_is_a_name(sentence, slots)
     if reply.fit not in (Fit.EXACT, Fit.PADDED):
         return False
+    if reply.act in (Act.ASKED_FOR_OPTIONS, Act.ASKED_FOR_RECAP):  # "go back" may be for the music
+        return True
     if reply.act in (Act.AGREED, Act.REFUSED) and slots.lexicon:
         return bool(reply.rejected or cues.said & _OUTRIGHT) or _has_own_value(reply, slots)
     return reply.act is Act.CANCELLED or bool(
@@ -86,16 +100,18 @@ def _agrees_to_cancel(cues: Cues, slots: Slots) -> bool:
     return "yes" in cues.said and not cancels.isdisjoint(slots.own_words)
 
 
-def _pick_option(heard: Resolution, cues: Cues, focus: Focus) -> None:
-    """After "ham or olives?", hear "the second one", but not "one second" or "first let me see"."""
-    picks = cues.spans("first") + cues.spans("second")
-    if not (focus.asked and len(focus.options) > 1 and len(picks) == 1):
+def _among_the_offer(heard: Resolution, reader: Reader) -> None:
+    """A yes takes the only value on offer, and "not the live one" asks about the others."""
+    name, values, _ = on_offer(reader.slots, reader.focus) or ("", (), None)
+    if name != reader.focus.asked or name in heard.values or name in heard.doubts:
         return
-    start, end = picks[0]
-    opens = all("idle" in each for each in cues.of[:start])
-    if opens and all("polite" in each or "stand_in" in each for each in cues.of[end:]):
-        heard.values[focus.asked] = focus.options[0 if "first" in cues.said else -1]
-        heard.explained.update(range(start, len(cues.of)))
+    if len(values) == 1 and reader.focus.is_asking and not reader.focus.options:
+        heard.values |= {name: values[0]} if read_act(reader.cues) is Act.AGREED else {}
+    elif name in dict(heard.rejected) and name not in reader.slots.many:
+        others = tuple(
+            each for each in values[: MAX_NAMED + 2] if (name, each) not in heard.rejected
+        )
+        heard.doubts |= {name: others} if others and len(values) <= MAX_NAMED else {}
 
 
 def _apply_daypart(heard: Resolution, slots: Slots, focus: Focus) -> None:
@@ -124,15 +140,8 @@ def _reply(reader: Reader, heard: Resolution) -> Reply:
     takes_a_side = act in (Act.AGREED, Act.REFUSED, Act.WAVERED)
     if not (has_content or (takes_a_side and reader.focus.wanted is not Wanted.VALUE)):
         return Reply(act=act)
-    return Reply(
-        heard.values,
-        heard.doubts,
-        presumed=heard.presumed,
-        rejected=tuple(heard.rejected),
-        reopened=tuple(reopened),
-        daypart=heard.daypart and heard.daypart.values,
-        act=act,
-        fit=_fit(reader, heard),
+    return heard.reply(
+        rejected=tuple(heard.rejected), reopened=tuple(reopened), act=act, fit=_fit(reader, heard)
     )
 
 
@@ -151,12 +160,17 @@ def _act(reader: Reader, heard: Resolution) -> Act | None:
     match resolve_act(signals, is_read_back=focus.wanted is Wanted.APPROVAL):
         case Act.AGREED if heard.is_ambiguous or heard.unclear or heard.doubts or heard.rejected:
             return Act.WAVERED
-        case Act.REFUSED if heard.rejected and "no" not in cues.said:
+        case Act.REFUSED if heard.rejected and _denies_only_values(heard, reader):
             return None  # "not olives" refuses no more than the olives
         case Act.ASKED if all(each.mood not in ASKING for each in reader.tags.clauses):
             return None  # "can I have figs" is an answer that does not fit
         case act:
             return act
+
+
+def _denies_only_values(heard: Resolution, reader: Reader) -> bool:
+    is_in_a_list = all(name in reader.slots.many for name, _ in heard.rejected)
+    return reader.cues.positions("no") <= (heard.explained if is_in_a_list else set())
 
 
 def _answer_with(act: Act, reader: Reader, heard: Resolution) -> None:
@@ -171,7 +185,7 @@ def _answer_with(act: Act, reader: Reader, heard: Resolution) -> None:
         is_bare = all("no" in each or "idle" in each for each in cues.of)
         goes_on = heard.places and "contrast" in cues.said  # "no, but it must be cheap"
         if is_bare or goes_on:
-            heard.values[asked.name] = ANY
+            heard.values[asked.name] = [] if asked.is_many else ANY
 
 
 def _named_for_change(reader: Reader, heard: Resolution, act: Act | None) -> list[str]:
@@ -186,11 +200,23 @@ def _named_for_change(reader: Reader, heard: Resolution, act: Act | None) -> lis
 def _fit(reader: Reader, heard: Resolution) -> Fit:
     if reader.leftover(heard, _ANSWERING):
         return _fit_with_other_words(reader.cues)
+    if _is_a_pick(reader, heard):
+        return Fit.EXACT
     is_exact = all(
         at in heard.explained or each & _ANSWERING or "polite" in each
         for at, each in enumerate(reader.cues.of)
     )
     return Fit.EXACT if is_exact else Fit.PADDED
+
+
+def _is_a_pick(reader: Reader, heard: Resolution) -> bool:
+    """ "Play the second one" must not start a search for "the second one"."""
+    name = reader.focus.asked or ""
+    if name not in heard.places:
+        return False
+    is_from_code = isinstance(reader.slots.listings.get(name), Choices)
+    is_on_offer = is_from_code and on_offer(reader.slots, reader.focus) is not None
+    return is_on_offer or any(each.is_position for each in reader.tags.mentions)
 
 
 def _fit_with_other_words(cues: Cues) -> Fit:
@@ -205,6 +231,8 @@ def _with_free_text(reader: Reader, heard: Resolution) -> Reply | None:
     unknown = reader.leftover(heard, _NO_TEXT)
     if not unknown and _is_about_the_form(reader, heard):
         return None
+    if edit := _edit_of_texts(reader, heard, unknown):
+        return edit
     rooms = texts_in_reply(unknown, heard, reader.tags, slots, focus)
     texts = {name: span for name, room in rooms.items() if (span := reader.text(name, room))}
     if not texts:
@@ -212,13 +240,29 @@ def _with_free_text(reader: Reader, heard: Resolution) -> Reply | None:
     rest = reader.resolve({at for span in texts.values() for at in span.positions})
     for name, span in texts.items():
         said = reader.sentence.as_said(span)
-        if (said,) != focus.options and is_doubtful(name, span, reader.tags, slots):
+        if name in slots.many:
+            items = split_texts(span, reader.cues, slots)
+            is_unsure = is_doubtful(name, span, reader.tags, slots)
+            rest.take_enumeration(name, Enumeration([[items]] if is_unsure else [*items]))
+        elif (said,) != focus.options and is_doubtful(name, span, reader.tags, slots):
             rest.doubts[name] = (said,)
         else:
             rest.values[name] = said
     is_asked_for = focus.wanted is Wanted.VALUE and focus.asked in texts.keys() & rest.values
     fit = Fit.TEXT if is_asked_for else _fit_with_other_words(reader.cues)
-    return Reply(rest.values, rest.doubts, daypart=rest.daypart and rest.daypart.values, fit=fit)
+    return rest.reply(presumed={}, fit=fit)
+
+
+def _edit_of_texts(reader: Reader, heard: Resolution, unknown: list[int]) -> Reply | None:
+    focus, slots = reader.focus, reader.slots
+    held = (each for each in slots.many if isinstance(focus.filled.get(each), list))
+    name = next((each for each in held if each in slots.free), None)
+    if not name or heard.places or (focus.is_asking and focus.asked in slots.free):
+        return None
+    if not (said := edit_of_texts(name, unknown, reader.tags, slots, focus)):
+        return None
+    heard.take_enumeration(name, said)
+    return heard.reply(rejected=tuple(heard.rejected), fit=Fit.LOOSE if said.items else Fit.PADDED)
 
 
 def _is_about_the_form(reader: Reader, heard: Resolution) -> bool:

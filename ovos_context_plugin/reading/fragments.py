@@ -10,6 +10,7 @@ from ..language.text import Sentence, Span, stretches
 from .amounts import CALENDAR, amount_words, names_a_day
 from .free_text import could_be_name
 from .likeness import is_alike, quoted_words
+from .many import split_texts
 from .openings import Opening, read_opening
 from .reader import LEADING, STEERING, Reader
 from .reply import Fit, Focus, Reply
@@ -56,7 +57,7 @@ def read_fragment(
         is_placed = opening.repeats or all(
             slots.specs[name].type == "date" for name in heard.unclear
         )
-        reply = Reply(heard.values, heard.doubts, fit=fit) if is_read else Reply()
+        reply = heard.reply(presumed={}, daypart=None, added=(), fit=fit) if is_read else Reply()
         return Fragment(reply, heard.places if is_placed else {})
     return Fragment()
 
@@ -68,7 +69,8 @@ def _with_text(name: str, text: Span, reader: Reader, opening: Opening) -> Fragm
     is_barred = rest.rejected or reader.slots.is_blacklisted(name, said)
     if is_about_it or is_barred or _says_more(reader, rest):
         return Fragment()
-    reply = Reply({**rest.values, name: said}, rest.doubts, fit=Fit.LOOSE)
+    value = split_texts(text, reader.cues, reader.slots) if name in reader.slots.many else said
+    reply = Reply({**rest.values, name: value}, rest.doubts, fit=Fit.LOOSE)
     return Fragment(reply, {**rest.places, name: text})
 
 

@@ -93,7 +93,7 @@ def is_doubtful(name: str, text: Span, tags: Tags, slots: Slots) -> bool:
     cues, own = tags.cues, tags.cues.of[text.start : text.end]
     if any(each.mood in ASKING and each.start == text.start for each in tags.clauses):
         return True
-    if slots.specs[name].type == "name":
+    if slots.specs[name].type == "name" and name not in slots.many:
         is_long = len(own) > _LONGEST_NAME + 1 or sum(map(bool, own)) > 1
         # "Sorry, I meant buy bread" corrects another slot.
         is_meant_for_another = "correction" in cues.at(0) and len(own) > 1

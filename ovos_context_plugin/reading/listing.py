@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from string import ascii_lowercase
+from typing import Any
 from weakref import WeakValueDictionary
 
 from ..language.lexicon import lexicon
 from ..language.text import Sentence, normalise
 from .amounts import find_amounts
 from .amounts.vocabulary import vocabulary
+from .reply import MAX_OPTIONS
 
 LONGEST_HINT = 2000
 """The most values of a list that is kept only to guide a match."""
@@ -23,17 +25,20 @@ _MOST_HOLDERS = 20
 """A word that is in more values than this singles none of them out."""
 
 _ANY_TIME = datetime(2000, 1, 1)
-_JOINTS = re.compile(r"(?<!\d)[-_./]|[-_./](?!\d)|[#\u0300-\u036f]")
+_JOINTS = re.compile(r"(?<!\d)[-_./]|[-_./](?!\d)|[#()\[\]–—\u0300-\u036f]")
 
 
 class Listing:
     """What can be said for a slot, and the value that each phrase stands for."""
 
-    def __init__(self, phrases: Mapping[str, str], lang: str) -> None:
+    most_options = MAX_OPTIONS
+    """Words that fit more values than this are no doubt to ask about."""
+
+    def __init__(self, phrases: Mapping[str, Any], lang: str) -> None:
         self.phrases = phrases
         self.longest = 0
         """The most words that a phrase has."""
-        self._values: dict[str, str] = {}
+        self._values: dict[str, Any] = {}
         self._texts: dict[str, str] = {}
         self._holders: dict[str, str] = {}
         """For each word, the phrases that have it, a line each. Tuples would double the memory."""
@@ -64,9 +69,18 @@ class Listing:
     def __contains__(self, normalised: str) -> bool:
         return normalised in self._values
 
-    def value(self, text: str) -> str | None:
-        """The value of a phrase, whatever its case and punctuation."""
-        return self._values.get(text) or self._values.get(normalise(text))
+    @cached_property
+    def values(self) -> Sequence[Any]:
+        """Each value once, in the author's order."""
+        return tuple(dict.fromkeys(self.phrases.values()))
+
+    def value(self, text: str) -> Any:
+        """The value of a phrase, whatever its case and punctuation, or None."""
+        return self._values.get(text if text in self._values else normalise(text))
+
+    def meanings(self, text: str) -> tuple[Any, ...]:
+        """The values that one of its phrases may stand for."""
+        return (self._values[text],)
 
     def find(self, runs: Mapping[str, object], keys: Mapping[str, object]) -> dict[str, str]:
         """The phrase for each of `runs` that is one, and for each of `keys` that spells one."""
@@ -97,7 +111,7 @@ class Listing:
             for form in forms
             if form in self._texts and len(form) >= _SHORTEST_NEAR
         )
-        return next((value for value in found if value.islower()), None)
+        return next((value for value in found if str(value).islower()), None)
 
     def near(self, key: str) -> list[str]:
         """The phrases that are one letter away."""
@@ -120,7 +134,7 @@ def spelling_keys(sentence: Sentence, lang: str) -> list[str]:
 
     Joined, the keys of "R and B hits" are those of "R&B Hits", and "coast two" is "Coast 2".
     """
-    numbers = _number_words(lang)
+    numbers = number_words(lang)
     keys = [
         word if word.isascii() and word.isalnum() else _bare(word, lang) for word in sentence.words
     ]
@@ -136,7 +150,8 @@ def spelling_keys(sentence: Sentence, lang: str) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _number_words(lang: str) -> dict[str, str]:
+def number_words(lang: str) -> dict[str, str]:
+    """The digits for each word that is a whole number."""
     terms = vocabulary(lang).terms.items()
     return {
         words[0]: str(term.tags["whole"])

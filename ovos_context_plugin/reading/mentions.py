@@ -1,13 +1,14 @@
 """Find listed values in a sentence: whole, in part, or a letter off."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
 from ..language.lexicon import Cues, CueSet, any_of
 from ..language.text import Span, stretches
 from .amounts import Amount
+from .choices import Choices
 from .listing import Listing
 from .reply import MAX_OPTIONS, Focus, Wanted
 from .slots import Slots
@@ -41,6 +42,10 @@ class Mention(NamedTuple):
     """What it may stand for: nothing, if it was only partly read."""
     grade: Grade
     amount: Amount | None = None
+    is_position: bool = False
+    """Whether it picks among offered values: "the second one"."""
+    words: tuple[str, ...] = ()
+    """The spelling keys by which it singles out values of a list from code."""
 
     @property
     def is_daypart(self) -> bool:
@@ -48,10 +53,10 @@ class Mention(NamedTuple):
         return self.amount is not None and self.amount.kind == "daypart"
 
 
-def listed(cues: Cues, keys: list[str], slots: Slots) -> Iterator[Mention]:
+def listed(cues: Cues, keys: list[str], listings: Mapping[str, Listing]) -> Iterator[Mention]:
     """The values that were said whole, however they were spelt."""
     words = cues.sentence.words
-    longest = max(listing.longest for listing in slots.listings.values()) + 2  # "R and B"
+    longest = max(listing.longest for listing in listings.values()) + 2  # "R and B"
     runs: dict[str, list[Span]] = {}
     spellings: dict[str, list[Span]] = {}
     for start in range(len(words)):
@@ -61,14 +66,14 @@ def listed(cues: Cues, keys: list[str], slots: Slots) -> Iterator[Mention]:
             runs.setdefault(text, []).append(span := Span(start, end))
             if keys[start] and (end == len(keys) or keys[end]):  # whole numbers only
                 spellings.setdefault(key, []).append(span)
-    for name, listing in slots.listings.items():
+    for name, listing in listings.items():
         found: dict[Span, str] = {}
         for said, phrase in listing.find(runs, spellings).items():
             spans = [each for each in spellings.get(said, ()) if _may_spell(each, phrase, cues)]
             found |= dict.fromkeys(spans + runs.get(phrase, []), phrase)
         for span, phrase in found.items():
             grade = Grade.WEAK if _is_everyday(cues.of[span.start : span.end]) else Grade.SURE
-            yield Mention(span, (name,), (listing.value(phrase),), grade)
+            yield Mention(span, (name,), listing.meanings(phrase), grade)
 
 
 def _is_everyday(words: list[CueSet]) -> bool:
@@ -109,16 +114,17 @@ def guessed(
         for at, word in enumerate(words)
         if not (cues.of[at] or at in explained or at in named or word in slots.own_words)
     ]
-    agrees = focus.wanted is Wanted.APPROVAL and not cues.at(0).isdisjoint(("yes", "approval"))
-    if agrees and "contrast" not in cues.said:
+    if only_agrees(cues, focus):
         return
     heard = {name for each in found if each.grade is Grade.SURE for name in each.slots}
     is_sole = len(unknown) == 1 and not explained
     for name, listing in slots.listings.items():
-        if name in heard and cues.said.isdisjoint(("negation", "exclusion")):
+        is_settled = name in heard and not slots.specs[name].is_many
+        if is_settled and cues.said.isdisjoint(("negation", "exclusion")):
             continue
         is_expected = name == focus.asked or name in focus.places
         is_expected |= name in focus.filled and (listing.is_short or is_sole)
+        is_expected &= not isinstance(listing, Choices)  # `choosing` has found their parts
         for run in stretches(unknown):
             guesses = [
                 *(_parts(name, listing, run, keys, cues) if is_expected else ()),
@@ -127,6 +133,12 @@ def guessed(
             yield from guesses or (
                 _near(name, listing, run, keys) if len(unknown) <= _MOST_NEAR_WORDS else ()
             )
+
+
+def only_agrees(cues: Cues, focus: Focus) -> bool:
+    """Whether it says yes to a read-back, so that its other words are not to be guessed at."""
+    agrees = focus.wanted is Wanted.APPROVAL and not cues.at(0).isdisjoint(("yes", "approval"))
+    return agrees and "contrast" not in cues.said
 
 
 def _inflected(
@@ -164,7 +176,7 @@ def _near(name: str, listing: Listing, run: Span, keys: list[str]) -> Iterator[M
     for span in dict.fromkeys([run, *(Span(at, at + 1) for at in run.positions)]):
         key = "".join(keys[span.start : span.end])
         phrases = listing.near(key)
-        values = tuple(dict.fromkeys(map(listing.value, phrases)))
+        values = tuple(dict.fromkeys(value for each in phrases for value in listing.meanings(each)))
         if 0 < len(values) <= MAX_OPTIONS:
             # A long word with a letter doubled, or not, sounds the same: "peperoni".
             is_same = len(key) >= _SHORTEST_RESPELLING and _undoubled(key) == _undoubled(phrases[0])

@@ -93,9 +93,8 @@ def _is_bare_moment(candidate: Candidate, scene: Scene) -> bool:
     """Whether "seven" is an hour, or "the second" a day."""
     mention, name, score = candidate[:3]
     focus, is_number = scene.focus, mention.span in scene.tags.numbers
-    is_no_option = (
-        name == focus.asked and focus.options and not {*mention.options} & {*focus.options}
-    )
+    offered = focus.options if name == focus.asked else ()
+    is_no_option = offered and not any(each in offered for each in mention.options)
     is_picked = is_number and scene.at(mention.span.start - 1) & _PICKING  # "that one"
     if is_no_option or is_picked or _leans_on_a_word(mention.span, scene):
         return False

@@ -75,15 +75,17 @@ def explain_reply(
     """The tags and candidates that `reply` came from."""
     reader = Reader(sentence, slots, focus, now)
     rows = []
-    for span, _, options, grade, amount in reader.tags.mentions[:_MOST_ROWS]:
-        found = f"{amount.kind if amount else 'listed'} {_either(options)}"
+    for span, _, options, grade, amount, is_position, _ in reader.tags.mentions[:_MOST_ROWS]:
+        kind = amount.kind if amount else "the position of" if is_position else "listed"
+        found = f"{kind} {_either(options)}"
         found += f" ({grade.value})" if options else ""
         rows.append(("tag", f"{_quoted(sentence, span)}: {found}"))
     for _, slot, score, stand, cover in reader.candidates[:_MOST_ROWS]:
         rows.append(
             ("maybe", f"{_quoted(sentence, cover)}: {slot}, {stand.value}, score {score:g}")
         )
-    signals = _signals(reader.cues, reader.resolve().explained) if reply.act else []
+    is_signalled = reply.act and not reply.act.is_command
+    signals = _signals(reader.cues, reader.resolve().explained) if is_signalled else []
     return [*dict.fromkeys(rows), *signals, ("read", "; ".join(_outcome(reply)) or reply.fit.value)]
 
 
@@ -94,10 +96,12 @@ def _signals(cues: Cues, known: Collection[int]) -> list[Row]:
 
 def _outcome(reply: Reply) -> Iterator[str]:
     if reply.act:
-        yield reply.act.value
-    yield from (f"{name} = {value}" for name, value in reply.values.items())
+        yield reply.act.value + (f" ({reply.about})" if reply.about else "")
+    for name, value in reply.values.items():
+        yield f"{name} {'gains' if name in reply.added else '='} {value}"
     yield from (f"{name} may be {_either(options)}" for name, options in reply.doubts.items())
     yield from (f"{name} is not {value}" for name, value in reply.rejected)
+    yield from (f"{words!r} is in no list" for words in reply.unlisted)
     yield from (f"{name} is to be asked again" for name in reply.reopened)
 
 

@@ -27,6 +27,24 @@ class Act(str, Enum):
     HESITATED = "hesitated, or asked to hear it again"
     UNSURE = "did not know"
     RAMBLED = f"said over {MAX_WORDS} words"
+    OVERSHOT = "named a position that was not offered"
+    DECLINED = "wanted none of the options"
+    ASKED_FOR_OPTIONS = "asked for the options"
+    ASKED_FOR_RECAP = "asked what the form holds"
+    WENT_BACK = "went back"
+    STARTED_OVER = "started over"
+    SKIPPED = "skipped the question"
+
+    @property
+    def is_command(self) -> bool:
+        """Whether it steers the form, and so is no try at an answer."""
+        return self in _COMMANDS
+
+
+_COMMANDS = {
+    *(Act.DECLINED, Act.ASKED_FOR_OPTIONS, Act.ASKED_FOR_RECAP),
+    *(Act.WENT_BACK, Act.STARTED_OVER, Act.SKIPPED),
+}
 
 
 class Fit(str, Enum):
@@ -63,6 +81,15 @@ class Focus:
     """Where a template puts each slot."""
     is_request: bool = False
     """Whether the sentence is the intent itself, whose values count even if it is a question."""
+    offer: tuple[str, tuple[Any, ...]] | None = None
+    """The last slot whose values the form has read out, and those values."""
+    words: tuple[str, ...] = ()
+    """What was said for the asked slot, if it fitted too many values to name."""
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the question is after a slot's value."""
+        return self.wanted is Wanted.VALUE and self.asked is not None
 
     def is_corrected_by(self, cues: Cues) -> bool:
         """Whether a reply with these cues sets out to change what the form holds."""
@@ -88,3 +115,13 @@ class Reply:
     daypart: tuple[int, int] | None = None
     act: Act | None = None
     fit: Fit = Fit.NONE
+    about: str | None = None
+    """The slot that a command names: "go back to the size"."""
+    words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each slot whose doubt has too many values to name, what was said."""
+    items: Mapping[str, list[Any]] = field(default_factory=dict)
+    """For a doubt in a slot that takes several: all its values, and each doubt's list, in order."""
+    added: tuple[str, ...] = ()
+    """Those of such slots that keep the values that they had."""
+    unlisted: tuple[str, ...] = ()
+    """Things that were enumerated with such values, and that no list has."""

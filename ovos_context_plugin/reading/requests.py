@@ -9,6 +9,8 @@ from typing import Any
 from ..language.lexicon import any_of
 from ..language.text import Sentence, Span, stretches
 from .acts import read_act
+from .choices import Choices
+from .many import split_texts
 from .reader import LEADING, Reader
 from .reply import Act, Focus, Reply
 from .slots import AMOUNTS, Slots
@@ -35,7 +37,7 @@ def read_request(
     reader = Reader(sentence, slots, Focus(places=places, is_request=True), now)
     texts = _free_texts(reader)
     heard = reader.resolve({at for span in texts.values() for at in span.positions})
-    values = heard.values | {name: sentence.as_said(span) for name, span in texts.items()}
+    values = heard.values | {name: _as_said(name, span, reader) for name, span in texts.items()}
     leftover = set(reader.leftover(heard))
     for name, span in places.items():
         spec, said = slots.specs[name], sentence.as_said(span)
@@ -43,20 +45,44 @@ def read_request(
         if spec.type == "yesno":
             answer = _yes_or_no(Sentence(said), slots)
             values |= {} if answer is None else {name: answer}
-        elif name in slots.listings and not slots.listings[name].phrases:
-            continue  # an empty list takes nothing
+        elif spec.values is not None or (
+            name in slots.listings and not slots.listings[name].phrases
+        ):
+            continue  # an empty list takes nothing, and one from code nothing else
         elif is_unlisted and not (spec.is_required or spec.type or name in dict(heard.rejected)):
-            values[name] = said  # it cannot be asked for, so the handler decides
+            heard.items.pop(name, None)
+            heard.unlisted.clear()
+            # It cannot be asked for, so the handler decides.
+            values[name] = _as_said(name, span, reader)
     doubts = {name: options for name, options in heard.doubts.items() if name not in values}
     spoken_of = {*values, *heard.places, *dict(heard.rejected), *places}
+    # Neither a default nor nothing at all may stand in for what was said and not understood.
+    unread = [
+        name
+        for name, spec in slots.specs.items()
+        if (spec.has_default or spec.values is not None) and name not in {*values, *doubts}
+        if name in spoken_of or (leftover and spec.has_default and _may_be_left_over(name, slots))
+    ]
     return Request(
-        Reply(values, doubts, heard.presumed, daypart=heard.daypart and heard.daypart.values),
+        heard.reply(values=values, doubts=doubts, reopened=tuple(unread)),
         [
             name
             for name in slots.specs
             if name not in spoken_of and (name in pointing or not leftover)
         ],
     )
+
+
+def _as_said(name: str, span: Span, reader: Reader) -> Any:
+    if name not in reader.slots.many:
+        return reader.sentence.as_said(span)
+    listing, texts = reader.slots.listings.get(name), split_texts(span, reader.cues, reader.slots)
+    return [(listing and listing.value(each)) or each for each in texts]
+
+
+def _may_be_left_over(name: str, slots: Slots) -> bool:
+    """Whether an unexplained word could be the slot's value: "turn on the garage light"."""
+    return name in slots.listings and slots.specs[name].is_required
 
 
 def _yes_or_no(sentence: Sentence, slots: Slots) -> bool | None:
@@ -115,11 +141,21 @@ def without_values(sentence: Sentence, slots: Slots, now: datetime) -> list[Sent
 
 def read_stored(value: Any, name: str, slots: Slots, now: datetime) -> Any:
     """A value from context as the slot `name` takes it, or None if it cannot."""
+    found = _read_stored(value, name, slots, now)
+    is_bare = name in slots.many and found is not None and not isinstance(found, list)
+    return [found] if is_bare else found
+
+
+def _read_stored(value: Any, name: str, slots: Slots, now: datetime) -> Any:
     spec = slots.specs[name]
-    is_listed = spec.is_required and name in slots.listings
+    is_listed = (spec.is_required or spec.values is not None) and name in slots.listings
     if not isinstance(value, str) or name in slots.free or not (spec.type or is_listed):
         return value
-    if is_listed and not spec.type and (listed := slots.listings[name].value(value)):
+    listing = slots.listings.get(name)
+    if isinstance(listing, Choices):
+        if listing.has(value):
+            return value
+    elif is_listed and not spec.type and (listed := slots.listings[name].value(value)):
         return listed
     if spec.type in ("date", "time") and not value.isdigit():
         with suppress(ValueError):

@@ -9,11 +9,14 @@ from typing import Any
 from ..language.lexicon import Cue, any_of
 from ..language.text import Span
 from .amounts import Amount, within
+from .choices import MAX_NAMED, Choices
 from .clauses import Clause
 from .evidence import LED
+from .listing import Listing
+from .many import Enumeration, Item, enumerate_items
 from .mentions import Grade
 from .proposing import Candidate
-from .reply import MAX_OPTIONS, Focus
+from .reply import Focus, Reply
 from .slots import ANY, Slots
 from .stands import Stand
 from .tagging import Tags
@@ -47,6 +50,46 @@ class Resolution:
     """A part of the day that was named without an hour."""
     is_ambiguous: bool = False
     """Whether a value was left out because it fits two slots equally."""
+    words: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    items: dict[str, list[Any]] = field(default_factory=dict)
+    added: list[str] = field(default_factory=list)
+    unlisted: list[str] = field(default_factory=list)
+    """These four are a `Reply`'s."""
+
+    def take_enumeration(self, name: str, said: Enumeration) -> None:
+        """Note what was said for a slot that takes several values."""
+        self.explained |= said.explained
+        self.rejected += [
+            (name, each) for each in said.removed if (name, each) not in self.rejected
+        ]
+        self.unlisted += said.unlisted
+        sure = [each for each in said.items if not isinstance(each, list)]
+        doubtful = [each for each in said.items if isinstance(each, list)]
+        if said.unlisted and sure:  # ask whether the rest will do
+            doubtful, sure = [[sure], *doubtful], []
+        if sure:
+            self.values[name] = list(dict.fromkeys(sure))
+        if doubtful:
+            self.doubts[name], self.items[name] = (
+                tuple(doubtful[0]),
+                said.items if sure else doubtful,
+            )
+        if said.adds and said.items:
+            self.added.append(name)
+
+    def reply(self, **parts: Any) -> Reply:
+        """All this as a reply, with `parts` in place of its own."""
+        own: dict[str, Any] = {
+            "values": self.values,
+            "doubts": self.doubts,
+            "presumed": self.presumed,
+            "daypart": self.daypart and self.daypart.values,
+            "words": self.words,
+            "items": self.items,
+            "added": tuple(self.added),
+            "unlisted": tuple(self.unlisted),
+        }
+        return Reply(**own | parts)
 
 
 def resolve(
@@ -72,8 +115,10 @@ class _Resolver:
         for each in candidates:
             (dayparts if each.mention.is_daypart else values).append(each)
         chosen: list[_Readings] = []
+        ruled_out: list[Candidate] = []
         for readings in _without_overlaps(values, taken):
             if readings[0].stand is Stand.REJECTED:
+                ruled_out += readings
                 result.explained.update(range(*readings[0].cover))
                 result.rejected += [
                     (each.slot, v) for each in readings for v in each.mention.options
@@ -88,7 +133,11 @@ class _Resolver:
         if dayparts:
             self.take_daypart([each for each in dayparts if each.cover.start not in taken], hours)
         for name, rivals in claims.items():
-            self.settle(name, self.standing(rivals) if len(rivals) > 1 else rivals)
+            if name not in self.slots.many:
+                self.settle(name, self.standing(rivals) if len(rivals) > 1 else rivals)
+        for name in self.slots.many:
+            own = [*claims.get(name, ()), *(each for each in ruled_out if each.slot == name)]
+            self.settle_many(name, sorted(own, key=lambda each: each.mention.span))
         if hours and result.daypart:
             self.spend_daypart(result.daypart, result.values.get(hours[0]))
         return result
@@ -175,7 +224,12 @@ class _Resolver:
         readings = [self.completed(each) for each in claims]
         options = tuple(dict.fromkeys([value for each in readings for value in each]))
         place = result.places[name] = Span(claims[0].mention.span.start, claims[-1].cover.end)
-        is_readable = all(readings) and len(options) <= MAX_OPTIONS
+        listing = self.slots.listings.get(name)
+        if isinstance(listing, Choices) and len(claims) == 1:
+            options = options[: listing.most_options]
+        is_readable = all(readings) and len(options) <= (listing or Listing).most_options
+        if len(options) > MAX_NAMED:
+            result.words[name] = claims[0].mention.words
         if not is_readable or self.has_loose_number(claims[0], place):
             result.unclear.append(name)
         elif len(options) == 1 and any(each.is_sure for each in claims):
@@ -186,6 +240,24 @@ class _Resolver:
                 said = self.tags.cues.sentence.as_said(place)
                 if written := [each for each in options if f"{each:%H:%M}" in said]:
                     result.presumed[name] = written[0]  # "11:30", as the 24-hour clock has it
+
+    def settle_many(self, name: str, claims: list[Candidate]) -> None:
+        items = [
+            Item(
+                Span(each.mention.span.start, each.cover.end),
+                self.completed(each),
+                each.is_sure,
+                each.stand is Stand.REJECTED,
+            )
+            for each in claims
+        ]
+        if items:
+            self.result.places[name] = Span(items[0].span.start, items[-1].span.end)
+        if not all(each.options for each in items):
+            self.result.unclear.append(name)
+        elif name not in self.slots.free:
+            said = enumerate_items(name, items, self.tags, self.slots, self.focus)
+            self.result.take_enumeration(name, said)
 
     def has_loose_number(self, claim: Candidate, place: Span) -> bool:
         """Whether a number that nothing explains belongs to the amount: "ten minutes, no, five"."""
@@ -207,7 +279,8 @@ class _Resolver:
 
     def completed(self, claim: Candidate) -> tuple[Any, ...]:
         """What the value may be, once the dialog has supplied what its words lack."""
-        (_, _, options, _, amount), focus, daypart = claim.mention, self.focus, self.result.daypart
+        (_, _, options, _, amount, *_), focus = claim.mention, self.focus
+        daypart = self.result.daypart
         if amount is None:
             return tuple(each for each in options if each in focus.options) or options
         if amount.lacks_month and options:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from typing import Any
@@ -33,6 +34,19 @@ class SlotSpec:
     allow_any: bool = False
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By language: what users call the slot itself."""
+    is_declared: bool = True
+    """Whether it is a `Slot`, and not just a name in a template, so that it can be asked for."""
+    is_many: bool = False
+    has_default: bool = False
+    values: str | None = None
+    """The JSON of the values that the author gave in code. It is empty if a function gives them."""
+    is_offered: bool = False
+    """Whether those are on offer in their order, even if the question does not name them."""
+
+    @property
+    def can_be_skipped(self) -> bool:
+        """Whether the form can do without an answer."""
+        return self.allow_any or self.has_default or not self.is_required
 
 
 class Slots:
@@ -65,6 +79,8 @@ class Slots:
             if spec.type in (None, *TEXTS) and name not in self.listings
         ]
         """The slots that take free text."""
+        self.many = [name for name, spec in self.specs.items() if spec.is_many]
+        """The slots that take several values."""
         self.has_templates = bool(templates)
         self.leads = _leads(templates)
         """For each word that stands before a slot in a template, those slots: "with {topping}"."""
@@ -85,6 +101,14 @@ class Slots:
             if self.counts_people(name) or (counts == [name] and not self.called[name])
         ]
         """The slots that "four people" can fill."""
+
+    def with_lists(self, listings: Mapping[str, Listing]) -> "Slots":
+        """The same slots with one conversation's values, in place of their empty lists."""
+        if not listings:
+            return self
+        slots = copy(self)
+        slots.listings = {**self.listings, **listings}
+        return slots
 
     def is_blacklisted(self, name: str, text: str) -> bool:
         """Whether all of `text` is a line of that slot's ``.blacklist`` file."""
@@ -134,6 +158,8 @@ class Slots:
 
 def as_json(value: Any) -> Any:
     """A slot's day or time in ISO form, and its duration in seconds."""
+    if isinstance(value, list | tuple):
+        return [as_json(each) for each in value]
     if isinstance(value, date | time):
         return value.isoformat()
     return value.total_seconds() if isinstance(value, timedelta) else value

@@ -9,9 +9,11 @@ from typing import NamedTuple
 from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
 from .amounts import Amount, Clarity, find_amounts
+from .choices import Choices
+from .choosing import by_position, singled_out
 from .clauses import Clause, find_clauses
 from .listing import spelling_keys
-from .mentions import Grade, Mention, guessed, listed
+from .mentions import Grade, Mention, guessed, listed, only_agrees
 from .reply import Focus
 from .slots import Slots
 
@@ -53,13 +55,8 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     tags = Tags(cues, [], [], labels, {}, label_at, set(), set())
     if slots.has_amounts:
         _add_amounts(tags, slots, focus, now)
-    if slots.listings:
-        keys = spelling_keys(sentence, slots.lang)
-        tags.mentions += [
-            each for each in listed(tags.cues, keys, slots) if not tags.cues.hides(each.span)
-        ]
-        tags.mentions += list(guessed(tags.cues, keys, slots, focus, tags.mentions, label_at))
-        tags.mentions.sort(key=attrgetter("span"))
+    if slots.listings or focus.options:
+        _add_listed(tags, slots, focus)
     for mention in tags.mentions:
         if mention.grade is not Grade.WEAK:
             for at in range(*mention.span):
@@ -68,6 +65,24 @@ def tag(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -> Tags:
     tags.cues = _outside_values(tags.cues, tags.mentions)
     tags.clauses = find_clauses(tags.cues)
     return tags
+
+
+def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
+    """Whole values first, then positions, and then guesses at the words that are left."""
+    cues, found, named = tags.cues, tags.mentions, tags.label_at
+    keys = spelling_keys(cues.sentence, slots.lang)
+    if slots.listings:
+        found += [each for each in listed(cues, keys, slots.listings) if not cues.hides(each.span)]
+    if picks := list(by_position(cues, slots, focus, found, named)):
+        taken = {at for each in picks for at in each.span.positions}
+        found = [each for each in found if not taken.issuperset(each.span.positions)] + picks
+    for name, listing in slots.listings.items():
+        is_expected = name in focus.places or name == focus.asked or name in focus.filled
+        is_expected |= focus.is_request and not slots.has_templates
+        if isinstance(listing, Choices) and is_expected and not only_agrees(cues, focus):
+            found = singled_out(cues, keys, name, slots, focus, found, named)
+    found += list(guessed(cues, keys, slots, focus, found, named))
+    tags.mentions = sorted(found, key=attrgetter("span"))
 
 
 def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
@@ -106,7 +121,7 @@ def _is_relative(amount: Amount, cues: Cues) -> bool:
 def _outside_values(cues: Cues, mentions: list[Mention]) -> Cues:
     """The words of a long value are no cues: "No Time to Die", "later today"."""
     taken: list[int] = []
-    for (start, end), _, options, grade, amount in mentions:
+    for (start, end), _, options, grade, amount, *_ in mentions:
         if end - start > 1 and (grade is Grade.SURE or (amount and not options)):
             taken += range(start, end)
     return cues.outside([at for at in taken if not cues.of[at] <= _HARMLESS])

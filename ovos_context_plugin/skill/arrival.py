@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -105,14 +105,19 @@ class Arrival:
             with suppress(TypeError, ValueError):  # another skill may keep something else there
                 if stored is not None:
                     value = _revived(stored, slot, self.slots)
-                    slot.checked(skill, value)
+                    if not slot.sees_others:  # or else the form checks it, once it has them
+                        slot.checked(skill, value, {})
                     values[slot.name] = value
         return values
 
     def memorise(self, slots: Mapping[str, Slot], form: Form) -> None:
         """Keep what the user has said for the slots that are to be remembered."""
         for name, value in form.values.items():
-            if name in slots and slots[name].remember and name not in form.borrowed:
+            if (
+                name in slots
+                and slots[name].remember
+                and name not in (*form.borrowed, *form.defaulted)
+            ):
                 try:
                     self._room.settings.storage.set(self._room.stores.owner, name, as_json(value))
                 except StorageError as error:
@@ -153,8 +158,12 @@ def _revived(stored: Any, slot: Slot, slots: Slots) -> Any:
     """Raises if `stored` is not of the slot's kind. A validator may have left the slot's list."""
     if slot.allow_any and stored == ANY:
         return stored
-    if slot.type in _REVIVE:
-        return _REVIVE[slot.type](stored)
+    if slot.many:
+        return [_revived(each, replace(slot, many=False), slots) for each in slot.held(stored)]
+    if (kind := slots.specs[slot.name].type) in _REVIVE:
+        return _REVIVE[kind](stored)
+    if slot.values is not None:  # the form holds it to the list
+        return stored
     if slot.type in (None, *TEXTS) and slot.validate:
         return stored
     if type(stored) not in _KINDS[slot.type]:

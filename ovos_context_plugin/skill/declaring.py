@@ -1,18 +1,22 @@
 """Turn what an author declared, and the skill's files, into the declaration the plugin reads."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from inspect import ismethod, signature
 from itertools import count
 from typing import Any
 
-from ..matching.declaration import intent_from, texts
+from ..forms.lists import list_text
+from ..forms.state import to_json
+from ..matching.declaration import conditions_from, intent_from, texts
 from ..matching.intent import plain_name
 from ..reading.slots import trailing_slots
-from .decorators import Handler, IntentRules, Slot
+from .decorators import Handler, IntentRules, Slot, blaming, listed_type
 from .files import Files
 
 _ByLang = Mapping[str, Files]
-_RESERVED = ("utterance", "utterances", "lang")
+RESERVED = ("utterance", "utterances", "lang")
 
 
 class Names:
@@ -108,9 +112,10 @@ def declare(
         **grammar,
     }
     intent = intent_from(declaration)
+    _check_dependencies(slots, intent.slot_names)
     trailing = trailing_slots(line for lines in intent.templates.values() for line in lines)
     declaration["implied_slots"] = [
-        _slot(Slot(name), by_lang)
+        _slot(Slot(name), by_lang) | {"is_declared": False}
         for name in intent.slot_names
         if (rules.follow_up or name in trailing) and all(name != slot.name for slot in slots)
     ]
@@ -160,11 +165,65 @@ def _checked_slots(rules: IntentRules) -> Sequence[Slot]:
     for slot in slots:
         if names.count(slot.name) > 1:
             raise ValueError(f"slot {slot.name!r} is declared twice")
-        if slot.name in _RESERVED:
+        if slot.name in RESERVED:
             raise ValueError(f"OVOS uses the name {slot.name!r} itself; give the slot another")
         if slot.validate is not None and not callable(slot.validate):
             raise TypeError(f"validate of slot {slot.name!r} must be a function")
+        with blaming(f"slot {slot.name!r}"):
+            _check_code(slot)
     return slots
+
+
+def check_slots(slots: Sequence[Slot], other_names: Collection[str]) -> None:
+    """Raise if their `values`, `many`, `default` or `when` are malformed."""
+    for slot in slots:
+        with blaming(f"slot {slot.name!r}"):
+            _check_code(slot)
+            _values(slot)
+    _check_dependencies(slots, other_names)
+
+
+def _check_code(slot: Slot) -> None:
+    if slot.many and slot.type in ("text", "yesno"):
+        raise ValueError(f"type {slot.type!r} cannot take many values")
+    for kind, function in ("values", slot.values), ("default", slot.default):
+        if callable(function):
+            try:
+                signature(function).bind(*["self", "slots"][ismethod(function) :])
+            except TypeError:
+                raise TypeError(f"a function for {kind} must take (self, slots)") from None
+    if not callable(slot.default):
+        to_json(slot.default)
+    with blaming("when"):
+        conditions_from(slot.when)
+
+
+def _check_dependencies(slots: Sequence[Slot], other_names: Collection[str]) -> None:
+    names, needs = [slot.name for slot in slots], {}
+    forgetful = [slot.name for slot in slots if not slot.remember]
+    for slot in slots:
+        if slot.conditions is None:
+            continue
+        needs[slot.name] = slot.conditions.facts
+        for name in sorted(needs[slot.name].difference(names, other_names)):
+            raise ValueError(f"when of slot {slot.name!r} names {name!r}, which is no slot")
+        for source in (test.attribute.source.strip() for test in slot.conditions.tests):
+            if source in forgetful:
+                raise ValueError(
+                    f"when of slot {slot.name!r} reads user.{source}: write _intent.{source}"
+                )
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        raise ValueError(f"when goes round in a circle: {', '.join(error.args[1])}") from None
+
+
+def _values(slot: Slot) -> dict[str, Any]:
+    """What a slot's `values` add to its declaration."""
+    if slot.values is None:
+        return {}
+    kind = listed_type(slot.type, slot.values)
+    return {"type": kind, "values": "" if callable(slot.values) else list_text(slot.values, kind)}
 
 
 def _check_dialogs(rules: IntentRules, slots: Sequence[Slot], by_lang: _ByLang) -> None:
@@ -178,12 +237,17 @@ def _check_dialogs(rules: IntentRules, slots: Sequence[Slot], by_lang: _ByLang) 
 
 
 def _slot(slot: Slot, by_lang: _ByLang) -> dict[str, Any]:
+    with blaming(f"slot {slot.name!r}"):
+        values = _values(slot)
     return {
         "name": slot.name,
         "type": slot.type,
         "is_required": slot.prompt is not None,
         "needs_confirming": slot.confirm is not None,
         "allow_any": bool(slot.allow_any),
+        "is_many": bool(slot.many),
+        "has_default": slot.default is not None,
+        **values,
         "labels": {
             lang: list(files.synonyms(f"{slot.name}_name.voc")) for lang, files in by_lang.items()
         },

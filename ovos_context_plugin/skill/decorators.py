@@ -1,12 +1,12 @@
 """What an author declares: slots, an intent's rules, and a handler's changes to the context."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from inspect import Parameter, signature
 from itertools import count
-from typing import Any, ClassVar, NoReturn, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar, cast
 
 from ovos_bus_client.message import Message
 
@@ -14,8 +14,13 @@ from ..context.gates import GateSpec
 from ..context.keys import Visibility
 from ..context.writes import Change
 from ..forms.form import Reject
+from ..forms.lists import type_of
+from ..matching.declaration import conditions_from
 from ..ovos.adapter import Skill
 from ..reading.slots import ANY
+
+if TYPE_CHECKING:
+    from ..memory.conditions import Conditions
 
 Handler = Callable[..., Any]
 F = TypeVar("F", bound=Handler)
@@ -45,16 +50,48 @@ class Slot:
     confirm: str | None = None
     remember: bool = False
     """Whether the value is kept as ``user.<name>``, so that it is asked for only once."""
+    values: Any = None
+    """A list, a dict of value to other ways of saying it, or a function ``(self, slots)``."""
+    many: bool = False
+    """Whether the slot is a list, in the order said."""
+    default: Any = None
+    """A value, or a function ``(self, slots)``, that replaces the prompt."""
+    when: Any = None
+    """Conditions. While they fail, the slot is neither asked for nor passed on."""
 
     ANY: ClassVar[str] = ANY
     """What the handler gets for "doesn't matter"."""
 
-    def checked(self, skill: Skill, value: Any) -> Any:
+    @cached_property
+    def conditions(self) -> "Conditions | None":
+        """Its `when`, parsed."""
+        return conditions_from(self.when)
+
+    @cached_property
+    def sees_others(self) -> bool:
+        """Whether its validator takes ``slots`` beside the value."""
+        names = _parameters(self.validate).keys()
+        return "slots" in names and bool(names - {"slots", "self"})
+
+    def held(self, value: Any) -> Any:
+        """A value from code as the slot holds it."""
+        if not self.many or value is None or (self.allow_any and value == ANY):
+            return value
+        return list(value) if isinstance(value, list | tuple) else [value]
+
+    def checked(self, skill: Skill, value: Any, others: Mapping[str, Any]) -> Any:
         """The value to keep. Raises `Reject` if the validator turns it down."""
         if self.validate is None or (self.allow_any and value == ANY):
             return value
+        extra = {"slots": others} if self.sees_others else {}
+        needed = [
+            name
+            for name, each in _parameters(self.validate).items()
+            if each.default is Parameter.empty and name not in extra
+        ]
+        given = [skill, value] if len(needed) == 2 else [value]  # written like a method
         try:
-            result = self.validate(*([skill] if _takes_skill(self.validate) else []), value)
+            result = self.validate(*given, **extra)
         except ValueError as error:
             raise error if isinstance(error, Reject) else Reject() from None
         if result is None or result is True:
@@ -64,10 +101,18 @@ class Slot:
         return result
 
 
-def _takes_skill(validate: Callable[..., Any]) -> bool:
-    """Whether it is written like a method: ``def check(self, value)``."""
-    parameters = signature(validate).parameters.values() if hasattr(validate, "__code__") else ()
-    return sum(each.default is Parameter.empty for each in parameters) == 2
+def _parameters(function: Callable[..., Any] | None) -> Mapping[str, Parameter]:
+    """A built-in such as ``str.title`` or ``int`` may not say."""
+    return signature(function).parameters if function and hasattr(function, "__code__") else {}
+
+
+def listed_type(kind: str | None, values: Any) -> str | None:
+    """The type of a slot that has `values`. Days and times bring their own, and names need none."""
+    if kind in ("text", "yesno"):
+        raise ValueError(f"type {kind!r} takes no values")
+    if kind == "name":
+        return None
+    return kind or (type_of(values) if isinstance(values, Collection) else None)
 
 
 @dataclass(frozen=True)

@@ -59,4 +59,4 @@ def _hidden(line: str) -> str:
 def _value(source: str, scope: Scope) -> str:
     """One dialog may be given another's rendered line, whose markup is the author's too."""
     given = scope.data.get(source)
-    return given if isinstance(given, Rendered) else text_of(source, scope)
+    return given if isinstance(given, Rendered) else text_of(source, scope, is_spoken=True)

@@ -78,6 +78,11 @@ class Link:
         wires = self.ask("context", session_id=session_id, skill_id=skill_id, names=list(names))
         return None if wires is None else {k: Entry.from_wire(v) for k, v in wires.items()}
 
+    def share_list(self, ref: str, text: str, lang: str) -> None:
+        """Send the plugin a long list of values, unless it has that one."""
+        if self.has_plugin() and not self.ask("list", ref=ref):
+            self.send(topics.LIST, {"list": text, "lang": lang})
+
     def forget_unheard(self, session_id: str) -> None:
         """Drop what was written there while no plugin was on the bus."""
         with self._stand_in.editing(session_id) as conversation:

@@ -1,7 +1,7 @@
 """The mixin: every method that a skill's author calls, or that ovos-workshop calls for them."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
@@ -119,6 +119,46 @@ class ContextMixin(_Base):
             return default
         value = live.entries[found].value
         return True if value is None else room.handed(value)
+
+    # Asking
+
+    def ask_user(
+        self,
+        dialog: str,
+        data: Mapping[str, Any] | None = None,
+        *,
+        then: Handler,
+        type: str | None = None,
+        values: Any = None,
+        keep: Mapping[str, Any] | None = None,
+        message: Message | None = None,
+    ) -> None:
+        """Speak `dialog` and return. If the user answers, the method `then` is called.
+
+        Its ``message.data`` holds the ``answer``, read as a `Slot` with this `type` and these
+        `values` would read it, and all that is in `keep`.
+        """
+        serving = self._context_runtime.registry.serving
+        with blaming(self.skill_id):
+            room = self._context_runtime.room(message)
+            form = serving.questions.form_for(room, dialog, then, type, values, keep)
+        serving.ask(room, form, data, then)
+
+    def start_form(
+        self,
+        handler: Handler,
+        values: Mapping[str, Any] | None = None,
+        *,
+        message: Message | None = None,
+    ) -> None:
+        """Open the form of an intent's `handler` with these slots filled, as if the user had asked.
+
+        If nothing is left to ask, the handler runs before this returns.
+        """
+        registry = self._context_runtime.registry
+        with blaming(self.skill_id):
+            room, intent = self._context_runtime.room(message), registry.intent_of(handler)
+        registry.serving.start(room, *intent, values)
 
     # Memory
 

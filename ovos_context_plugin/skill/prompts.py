@@ -1,95 +1,214 @@
 """What a form says."""
 
 import random
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime
 from typing import Any
 
 from ..forms.form import Form, Reject, Step
-from ..language.markup import as_words
-from ..language.speaking import spoken_moment
+from ..forms.lists import NO_VALUES
+from ..language.markup import Rendered, as_words, without_markup
+from ..language.speaking import spoken, spoken_list
 from ..ovos.adapter import Skill
+from ..reading.choices import MAX_NAMED, Choices
+from ..reading.choosing import named_in, on_offer
 from ..reading.slots import ANY, Slots
 from .decorators import IntentRules
+
+MAX_KEPT_QUESTION = 2000
+"""The form holds its question, and travels in every message of a session that a client carries."""
 
 _BY_STEP = {
     Step.CHANGE: "form_change",
     Step.CANCELLED: "form_cancelled",
     Step.GAVE_UP: "form_gave_up",
     Step.REFUSED: "form_refused",
+    Step.EMPTY: "form_empty",
 }
-_BUILT_IN = {*_BY_STEP.values(), "form_which", "form_heard", "form_too_long"}
+_CLARIFYING = ("form_which", "form_heard", "form_which_of_many")
+_OFFERING = ("form_options", "form_some_options")
+_BUILT_IN = {
+    *(*_BY_STEP.values(), *_CLARIFYING, *_OFFERING),
+    *("form_too_long", "form_no_options", "form_so_far", "form_nothing_yet", "form_needed"),
+    *("form_no_such", "form_unlisted", "form_which_one", "form_instead"),
+}
+_PLACEHOLDER = re.compile(r"\{(options|values|count)\}")
+_MOST_OFFERED = 30
 
 
 class Prompts:
     """Speaks the author's dialogs, and the built-in ones where the skill has none."""
 
     def __init__(self, skill: Skill, rules: IntentRules, slots: Slots, now: datetime) -> None:
-        self._skill = skill
+        self._skill, self._slots, self._now = skill, slots, now
         self._confirm = rules.confirm
-        self._slots = {slot.name: slot for slot in rules.slots or ()}
-        self._free, self._lexicon, self._now = slots.free, slots.lexicon, now
+        self._declared = {slot.name: slot for slot in rules.slots or ()}
 
-    def speak(self, form: Form, objections: list[Reject]) -> Form:
-        """Say the objections and the next question. Returns `form` with that question noted."""
-        if form.step is Step.DONE and not objections:
+    def first_asking(self, form: Form, data: Mapping[str, Any]) -> tuple[Form, str]:
+        """A question from code as it will be asked again, and as it is asked now."""
+        assert form.asked
+        text = self._render(
+            form.asked.dialog.removesuffix(".dialog"), self._data(form) | dict(data)
+        )
+        kept = text if len(text) <= MAX_KEPT_QUESTION else ""
+        return replace(form, asked=replace(form.asked, text=kept)), text
+
+    def speak(
+        self, form: Form, remarks: list[Reject], *, text: str = "", is_silent: bool = False
+    ) -> Form:
+        """Say the remarks and the next question. Returns `form` with that question noted."""
+        if form.step is Step.DONE and not remarks:
             return form
-        data = dict.fromkeys(self._slots, "") | {
-            name: self._spoken(name, value) for name, value in form.values.items()
-        }
-        if form.options:
-            data["options"] = self._either(form.options)
-        for objection in objections:
-            if objection.dialog in _BUILT_IN:
-                self._say(str(objection.dialog), data, is_question=False)
-            elif objection.dialog:
-                self._skill.speak_dialog(objection.dialog, {**data, **objection.data})
-        text = self._say(self._dialog(form), data, is_question=form.is_open)
-        if not text and form.step is Step.CHANGE:  # a language that cannot ask
+        if form.step is Step.ASK and form.slot in self._slots.listings:
+            is_same = form.offer is not None and form.offer[0] == form.slot
+            form = form if is_same else replace(form, offer=None, listed=0)
+        data = self._data(form)
+        if form.step is Step.CHANGE and form.lists.get(form.slot or "") == NO_VALUES:
+            remarks = [*remarks, Reject("form_empty")]
+        for remark in remarks:
+            form = self._remark(form, remark, data)
+        dialog = self._dialog(form)
+        if form.asked and dialog == form.asked.dialog:
+            text = Rendered(text or form.asked.text)
+        elif dialog:
+            text = self._render(dialog.removesuffix(".dialog"), data)
+        if not text and form.is_open:  # a language that cannot ask
             return replace(form, step=Step.CANCELLED)
-        return replace(form, question=text)
+        if text and not is_silent:
+            meta = {"dialog": str(dialog).removesuffix(".dialog"), "data": data}
+            self._skill.speak(text, form.is_open, meta=meta)
+        if len(text) > MAX_KEPT_QUESTION:
+            return replace(form, question=self._render("form_which_one", data), offer=None)
+        return self._with_offer(replace(form, question=text))
+
+    def _data(self, form: Form) -> dict[str, Any]:
+        data = dict.fromkeys(self._declared, "") | {
+            name: self._worded(name, value) for name, value in form.values.items()
+        }
+        listing = self._slots.listings.get(form.slot or "")
+        if form.options:
+            data["options"] = self._either(str(form.slot), form.options[:MAX_NAMED])
+        elif listing and form.step is Step.ASK:
+            data.setdefault("options", self._either(str(form.slot), listing.values[:MAX_NAMED]))
+        return data
 
     def _dialog(self, form: Form) -> str | None:
+        name = str(form.slot)
         match form.step:
+            case Step.ASK if form.asked:
+                return (
+                    form.asked.dialog if form.asked.text or not form.question else "form_which_one"
+                )
             case Step.ASK:
-                return self._slots[str(form.slot)].prompt
+                built_in = "form_which_one" if name in self._slots.listings else "form_instead"
+                return self._declared[name].prompt or built_in
+            case Step.CLARIFY if len(form.options) > MAX_NAMED:
+                return "form_which_of_many"
             case Step.CLARIFY:
-                return "form_heard" if form.slot in self._free else "form_which"
+                return "form_heard" if name in self._slots.free else "form_which"
             case Step.CONFIRM_SLOT:
-                return self._slots[str(form.slot)].confirm
+                return self._declared[name].confirm
             case Step.CONFIRM:
                 return self._confirm
         return _BY_STEP.get(form.step or Step.DONE)
 
-    def _say(self, dialog: str | None, data: dict[str, Any], *, is_question: bool) -> str:
-        name = (dialog or "").removesuffix(".dialog")
-        text = self._render(name, data) if name else ""
-        if text:
-            self._skill.speak(text, is_question, meta={"dialog": name, "data": data})
-        return text
+    def _with_offer(self, form: Form) -> Form:
+        """Note the values that the question names, so that "the second one" is as it was heard."""
+        if form.step is not Step.ASK or form.slot not in self._slots.listings:
+            return form
+        name = str(form.slot)
+        named = named_in(without_markup(form.question), name, self._slots)
+        if named and len(named) <= _MOST_OFFERED:
+            return replace(form, offer=(name, named))
+        return form
+
+    # Remarks
+
+    def _remark(self, form: Form, remark: Reject, data: dict[str, Any]) -> Form:
+        dialog, own = remark.dialog, dict(remark.data)
+        match dialog:
+            case "form_options":
+                form, dialog, own = self._options(form, remark.slot)
+            case "form_so_far":
+                values = [
+                    self._recalled(name, form) for name in self._slots.specs if name in form.values
+                ]
+                dialog = dialog if values else "form_nothing_yet"
+                own = {"values": ", ".join(values)}
+            case "form_no_such":
+                offer = on_offer(self._slots, form.focus)
+                own = {"count": len(offer[1]) if offer else 0}
+            case "form_unlisted":
+                own = {"values": self._either("", own.get("values", ()))}
+        if dialog in _BUILT_IN:
+            if text := self._render(str(dialog), data | own):
+                self._skill.speak(text, False, meta={"dialog": dialog, "data": data | own})
+        elif dialog:
+            self._skill.speak_dialog(dialog, data | own)
+        return form
+
+    def _options(self, form: Form, name: str | None) -> tuple[Form, str, dict[str, Any]]:
+        """Each time that it is asked, a long list goes on from where it stopped."""
+        spec, lexicon = self._slots.specs.get(name or ""), self._slots.lexicon
+        is_own = name == form.slot
+        if (form.step is Step.CONFIRM and not spec) or (
+            is_own
+            and (
+                form.step is Step.CONFIRM_SLOT
+                or len(form.options) == 1
+                or (spec and spec.type == "yesno")
+            )
+        ):
+            words = [lexicon.first("yes"), lexicon.first("no")]
+            return form, "form_options", {"options": self._either("", words)}
+        listing = self._slots.listings.get(name or "")
+        values = form.options if is_own and form.options else listing.values if listing else ()
+        if not (name and values):
+            return form, "form_no_options", {}
+        is_going_on = form.offer is not None and form.offer[0] == name and form.listed < len(values)
+        start = form.listed if is_going_on and not form.options else 0
+        page = tuple(values[start : start + MAX_NAMED])
+        dialog = "form_options" if len(page) == len(values) else "form_some_options"
+        form = replace(form, offer=(name, page), listed=start + len(page))
+        return form, dialog, {"options": self._either(name, page)}
+
+    def _recalled(self, name: str, form: Form) -> str:
+        """A number or a yes means nothing without the slot's name."""
+        value, called = form.given.get(name, form.values[name]), self._slots.called[name]
+        worded = self._worded(name, value)
+        text = spoken(worded, self._slots.lang, self._now) or self._slots.lexicon.first("no")
+        if isinstance(worded, int | float) or isinstance(value, bool) or value in (ANY, []):
+            return f"{next(iter(called), name.replace('_', ' '))} {text}"
+        return str(text)
+
+    # Wording
 
     def _render(self, name: str, data: dict[str, Any]) -> str:
         dialogs = self._skill.dialog_renderer
         if name in _BUILT_IN and not (dialogs and name in dialogs.templates):
             # With no words for it, the options are a question by themselves.
-            bare = "{options}?" if "options" in data and name != "form_too_long" else ""
-            line = random.choice(self._lexicon.lines(f"{name}.dialog") or [bare])
-            return line.replace("{options}", as_words(data.get("options", "")))
-        text: str = dialogs.render(name, data)
+            bare = (
+                "{options}?"
+                if name in (*_CLARIFYING, "form_which_one") and "options" in data
+                else ""
+            )
+            line = random.choice(self._slots.lexicon.lines(f"{name}.dialog") or [bare])
+            return Rendered(_PLACEHOLDER.sub(lambda found: as_words(str(data[found[1]])), line))
+        text: str = dialogs.render(name, data) if dialogs else name
         return text
 
-    def _either(self, options: tuple[Any, ...]) -> str:
-        *others, last = (
-            spoken_moment(each, self._skill.lang, self._now)
-            if isinstance(each, date | time | timedelta)
-            else str(each)
-            for each in options
-        )
-        joint = f" {word} " if (word := self._lexicon.first("or")) else ", "
-        return joint.join(filter(None, [", ".join(others), last]))
+    def _either(self, name: str, options: Sequence[Any]) -> str:
+        worded = [self._worded(name, each) for each in options]
+        return spoken_list(worded, "or", self._slots.lang, self._now)
 
-    def _spoken(self, name: str, value: Any) -> Any:
+    def _worded(self, name: str, value: Any) -> Any:
+        lexicon, listing = self._slots.lexicon, self._slots.listings.get(name)
+        if isinstance(value, list):
+            return [self._worded(name, each) for each in value]
         if isinstance(value, bool):
-            return self._lexicon.first("yes" if value else "no") or value
-        is_waived = value == ANY and name in self._slots and self._slots[name].allow_any
-        return (self._lexicon.first("any") or value) if is_waived else value
+            return lexicon.first("yes" if value else "no") or value
+        if value == ANY and name in self._declared and self._declared[name].allow_any:
+            return lexicon.first("any") or value
+        return listing.name(value) if isinstance(listing, Choices) and listing.has(value) else value

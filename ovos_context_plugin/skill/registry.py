@@ -15,7 +15,7 @@ from ovos_workshop.intents import Intent as KeywordIntent
 from ..context.keys import name_of
 from ..language.resources import compiled
 from ..matching.catalog import Catalog
-from ..matching.declaration import intent_from
+from ..matching.declaration import intent_from, question_intent
 from ..matching.intent import Intent, plain_name
 from ..matching.keywords import Vocabulary
 from ..ovos.adapter import Skill, StockMethods
@@ -26,8 +26,8 @@ from .declaring import Names, declare
 from .decorators import Handler, IntentRules, blaming
 from .files import Files
 from .link import Link
-from .request import served
 from .room import Room
+from .serving import Serving
 
 
 @dataclass(eq=False)
@@ -65,10 +65,11 @@ class Registry:
         announce: Callable[[], None],
     ) -> None:
         self._skill, self._stock, self._link = skill, stock, link
-        self._room_of, self._announce = room_of, announce
+        self._announce = announce
         self._catalog = Catalog()
         """The skill's own copy, for reading slots."""
         self._lock = self._catalog.lock
+        self.serving = Serving(skill, self._catalog, room_of)
         self._intents: dict[str, _Registered] = {}
         self._names = Names(type(skill))
         self._files: dict[tuple[str, str], Files] = {}
@@ -155,6 +156,18 @@ class Registry:
         """Returns whether the skill has an intent or a file of that name."""
         return self._switch(name, self._disable)
 
+    def intent_of(self, handler: object) -> tuple[str, IntentRules, Handler]:
+        """The topic, rules and handler of the enabled intent that `handler` serves."""
+        own = [each for each in list(self._intents.values()) if each.handler == handler]
+        own.sort(key=lambda each: (not each.is_enabled, not each.rules.slots, each.rules.position))
+        if not (own and own[0].handler):
+            raise TypeError(
+                f"start_form needs a method that handles an intent, not {handler!r:.60}"
+            )
+        if not own[0].is_enabled:
+            raise ValueError(f"start_form cannot start {name_of(own[0].topic)}, which is disabled")
+        return own[0].topic, own[0].rules, own[0].handler
+
     def declaration(self, known: Collection[str]) -> dict[str, Any]:
         """All that the skill can match, but for the parts of its vocabulary that are `known`.
 
@@ -167,7 +180,7 @@ class Registry:
         ]
         known, stamps = set(known), list(self._stamps.items())
         parts = {stamp: None if stamp in known else self._part(*key) for key, stamp in stamps}
-        return {"intents": intents, "vocabulary": parts}
+        return {"intents": [*intents, question_intent(self._skill.skill_id)], "vocabulary": parts}
 
     def forget_engines(self) -> None:
         """A new core has none of the intents. The bus's reader calls this, so it takes no lock."""
@@ -246,11 +259,7 @@ class Registry:
         if not registered.is_enabled:
             registered.is_enabled = True
             if handler := registered.handler:
-                topic, rules = registered.topic, registered.rules
-                serve = served(self._catalog, topic, rules, handler, self._room_of)
-                self._skill.add_event(
-                    topic, serve, "mycroft.skill.handler", activation=True, is_intent=True
-                )
+                self.serving.serve(registered.topic, registered.rules, handler)
             self._hand_over([registered])
 
     def _disable(self, registered: _Registered) -> None:

@@ -1,119 +1,237 @@
 """Stand between a dispatch and its handler: settle the slots, and ask for what is missing."""
 
 import time
-from collections.abc import Callable
-from copy import copy
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from copy import copy, deepcopy
 from dataclasses import replace
 from inspect import signature
 from typing import Any
 
-from ovos_bus_client.message import Message
-from ovos_utils.events import get_handler_name
-
 from ..context.entry import Entry
 from ..context.keys import name_of
-from ..forms.form import Form, Reject, Rules, Step, advance
+from ..forms.form import Form, Reject, Step, Unavailable
+from ..forms.lists import ANSWER, SHELF, lacks_a_list, slots_of
+from ..forms.settling import Others
 from ..forms.state import FORM, LAST, decode, decode_reply, encode, state_key
+from ..forms.steps import Outcome, advance, reopen
+from ..language.text import Sentence
 from ..matching.catalog import Catalog
-from ..matching.intent import Intent, plain_name
+from ..matching.intent import Intent
 from ..memory.conditions import intent_store
 from ..ovos import topics
 from ..ovos.sessions import local_now
 from ..plugin.tracing import clip
-from ..reading.reply import Reply
+from ..reading.answers import read_answer
+from ..reading.reply import Fit, Reply
 from .arrival import Arrival, Filled
 from .decorators import Handler, IntentRules
 from .prompts import Prompts
 from .room import Room, run_for
+from .slot_code import SlotCode, unknown_slot
+
+_MOST_READINGS = 4
+"""A sentence is read again when what it said has brought other values: "the Ritz in Lisbon"."""
+
+Note = Mapping[str, Any]
+"""What the plugin says of its match."""
 
 
-def served(
-    catalog: Catalog,
-    topic: str,
-    rules: IntentRules,
-    handler: Handler,
-    room_of: Callable[[Message], Room],
-) -> Callable[[Message], None]:
-    """What hears the intent's topic. It calls `handler` once the request is complete."""
-    takes_message = bool(signature(handler).parameters)
-
-    def serve(message: Message) -> None:
-        note = message.data.pop(topics.NOTE, None)
-        with catalog.lock:
-            intent = catalog.intents[plain_name(topic)]
-        # Another skill may send the topic itself, with data and no words.
-        is_spoken = isinstance(message.data.get("utterance"), str)
-        is_plain = not (intent.has_form or intent.follows_up or (intent.slot_names and is_spoken))
-        ready = (
-            message if is_plain else _Request(room_of(message), catalog, intent, rules).take(note)
-        )
-        if ready:
-            run_for(ready, handler, *([ready] if takes_message else []))
-
-    serve.__name__ = get_handler_name(handler)
-    return serve
+def call(handler: Handler, message: Any) -> None:
+    """As OVOS does, with the message if the handler takes one."""
+    run_for(message, handler, *([message] if signature(handler).parameters else []))
 
 
-class _Request:
-    def __init__(self, room: Room, catalog: Catalog, intent: Intent, rules: IntentRules) -> None:
+class Request:
+    """One turn of one intent's request. Its handler is called once the request is complete."""
+
+    def __init__(
+        self,
+        room: Room,
+        catalog: Catalog,
+        intent: Intent,
+        rules: IntentRules,
+        handler: Handler,
+        question: Form | None = None,
+    ) -> None:
+        """`question` is the form of one that the skill's code has asked."""
         self._room, self._intent, self._message = room, intent, room.message
+        self._declaration, self._handler = rules, handler
         self._slots = {slot.name: slot for slot in rules.slots or ()}
-        self._lang, now = room.lang, local_now(room.message)
-        self._arrival = Arrival(catalog, intent, room, self._lang, now)
-        self._rules = Rules(self._arrival.slots.specs, intent.needs_confirming, self._validate)
-        self._prompts = Prompts(room.skill, rules, self._arrival.slots, now)
+        self._lang, self._now = room.lang, local_now(room.message)
+        self._arrival = Arrival(catalog, intent, room, self._lang, self._now)
+        self._declared = self._arrival.slots
+        if question:
+            self._use_lists(question)
+        self._code = SlotCode(room, self._slots, self._arrival.slots)
+        self._rules = self._code.rules(intent.needs_confirming)
         self._sources: dict[str, str] = {}
 
-    def take(self, note: dict[str, Any] | None) -> Message | None:
-        """Move the request on. Once it is complete, return the message for its handler."""
-        before, reply = self._hear(note)
-        try:
-            form, objections = advance(before, reply, self._rules)
+    def hear(self, note: Note | None) -> None:
+        """Take the sentence that core has dispatched."""
+        data, earlier = self._message.data, decode((note or {}).get("state"))
+        with self._closing_on_error():
+            if not isinstance(data.get("utterance"), str):  # another skill has sent the topic
+                names = (*self._intent.slot_names, *self._slots)
+                before, outcome = self._given({name: data[name] for name in names if name in data})
+            elif earlier is None or note is None:
+                before, outcome = self._opening(note)
+            else:
+                before, outcome = self._answer(earlier, note)
+        self._go_on(before, outcome)
+
+    def start(self, values: Mapping[str, Any]) -> None:
+        """Open the form with these values, and with what context and memory add."""
+        filled = Filled(dict(values))
+        self._use_lists(self._first_lists(filled.values))
+        self._arrival.take_from_context(
+            [name for name in self._slots if name not in values], filled
+        )
+        self._sources = filled.sources
+        with self._closing_on_error():
+            before, outcome = self._given(
+                filled.values, self._recalled(self._slots.keys() - filled.values)
+            )
+        self._go_on(before, outcome)
+
+    def ask(self, form: Form, data: Mapping[str, Any]) -> None:
+        """Put a question from code for the first time."""
+        form, text = self._prompts.first_asking(replace(form, step=Step.ASK, slot=ANSWER), data)
+        self._share(form)
+        self._store(FORM, self._prompts.speak(form, [], text=text))
+
+    # Reading
+
+    def _given(self, values: Mapping[str, Any], before: Form | None = None) -> tuple[Form, Outcome]:
+        held = {k: self._slots[k].held(v) if k in self._slots else v for k, v in values.items()}
+        return before or Form(), advance(before or Form(), Reply(held), self._rules)
+
+    def _opening(self, note: Note | None) -> tuple[Form, Outcome]:
+        read_with = self._first_lists({})
+        for _ in range(_MOST_READINGS):
+            self._use_lists(read_with)
+            filled = self._arrival.fill(self._message.data, note["sources"] if note else None)
+            self._sources = filled.sources
+            before = self._recalled(filled.still_open)
+            # Only a form can ask about a doubt.
+            doubts = {k: v for k, v in filled.reply.doubts.items() if k in self._slots}
+            reply = replace(filled.reply, values=filled.values, doubts=doubts)
+            outcome = advance(before, reply, self._rules)
+            if outcome[0].lists.items() <= read_with.lists.items():
+                break
+            read_with = outcome[0]
+        return before, outcome
+
+    def _answer(self, before: Form, note: Note) -> tuple[Form, Outcome]:
+        reply = decode_reply(note["reply"])
+        self._use_lists(before)
+        if FORM not in note["resumes"]:  # a fragment, which runs the last request again
+            before = Form(
+                before.values, before.confirmed, as_said=before.as_said, defaulted=before.defaulted
+            )
+            self._sources = dict.fromkeys(before.values.keys() - reply.values.keys(), "earlier")
+            return before, advance(before, reply, self._rules)
+        if before.asked and lacks_a_list(before):
+            return before, (
+                replace(before, step=Step.GAVE_UP),
+                [],
+            )  # its values cannot be had again
+        self._code.reuse(before)
+        read_with = {} if note["lacks_a_list"] else before.lists
+        for _ in range(_MOST_READINGS):
+            filled = Filled(dict(reply.values))
+            self._arrival.take_from_context(list(reply.pointed), filled)
+            self._sources = dict.fromkeys(before.values.keys() - filled.values.keys(), "earlier")
+            self._sources |= filled.sources
+            outcome = advance(before, replace(reply, values=filled.values), self._rules)
+            lists = outcome[0].lists
+            if reply.fit is Fit.EXACT or lists.items() <= read_with.items():
+                break
+            self._use_lists(outcome[0])
+            sentence, read_with = Sentence(self._message.data["utterance"]), lists
+            reply = read_answer(sentence, self._arrival.slots, before.focus, self._now)
+        return before, outcome
+
+    def _first_lists(self, values: Mapping[str, Any]) -> Form:
+        """The lists that can be had before anything is read. `settle` deals with the others."""
+        lists: dict[str, str] = {}
+        for name, slot in self._slots.items():
+            with suppress(Unavailable):
+                if callable(slot.values) and not slot.conditions:
+                    choices = self._code.choices(name, Others(values, name))
+                    lists |= {name: choices.ref} if choices else {}
+        return Form(lists=lists)
+
+    def _use_lists(self, form: Form) -> None:
+        self._arrival.slots = slots_of(form, self._declared)
+
+    def _recalled(self, names: Any) -> Form:
+        remembered = self._arrival.recall([v for k, v in self._slots.items() if k in names])
+        self._sources |= {name: f"user.{name}" for name in remembered}
+        return Form(remembered, tuple(remembered))
+
+    # Acting
+
+    @property
+    def _prompts(self) -> Prompts:
+        return Prompts(self._room.skill, self._declaration, self._arrival.slots, self._now)
+
+    def _go_on(self, before: Form, outcome: Outcome) -> None:
+        form, remarks = outcome
+        faults = [fault for name, fault in self._code.faults.items() if name in form.due]
+        with self._closing_on_error():
             if form.step is Step.DONE and not self._is_still_open(before, form):
                 form = replace(form, step=Step.REFUSED)
             form = replace(form, borrowed=self._borrowed(before))
             self._report(form)
-            form = self._prompts.speak(form, objections)
-        except Exception:  # a faulty validator or dialog must not leave the user stuck in the form
-            self._store(FORM, None)
-            raise
+            self._use_lists(form)
+            self._share(form)
+            # OVOS is about to say that something went wrong. The form then offers its question.
+            form = self._prompts.speak(form, remarks, is_silent=bool(faults))
         if self._intent.has_form:
             self._store(FORM, form if form.is_open else None)
-        if form.step is not Step.DONE:
-            return None
+        if faults:
+            raise faults[0]
+        if form.step is Step.DONE:
+            self._finish(form)
+
+    def _finish(self, form: Form) -> None:
         if self._intent.follows_up:
             self._store(LAST, form)
         self._arrival.memorise(self._slots, form)
         # A copy, since the bus may still serialise the original, and a date is not JSON.
         ready = copy(self._message) if self._intent.has_form else self._message
-        others = {k: v for k, v in ready.data.items() if k not in self._intent.slot_names}
-        ready.data = {**others, **form.values}
-        return ready
+        names = {*self._intent.slot_names, *self._slots}
+        others = {k: v for k, v in ready.data.items() if k not in names}
+        ready.data = {**others, **(form.asked.keep if form.asked else {}), **deepcopy(form.values)}
+        try:
+            call(self._handler, ready)
+        except Reject as objection:
+            if not self._intent.has_form:
+                raise
+            self._take_back(form, objection)
 
-    def _hear(self, note: dict[str, Any] | None) -> tuple[Form, Reply]:
-        data = self._message.data
-        if not isinstance(data.get("utterance"), str):
-            names = (*self._intent.slot_names, *self._slots)
-            return Form(), Reply({name: data[name] for name in names if name in data})
-        earlier = decode((note or {}).get("state"))
-        if earlier is None or note is None:
-            filled = self._arrival.fill(data, note and note["sources"])
-            unfilled = [self._slots[name] for name in filled.still_open if name in self._slots]
-            remembered = self._arrival.recall(unfilled)
-            self._sources = filled.sources | {name: f"user.{name}" for name in remembered}
-            # Only a form can ask about a doubt.
-            doubts = {k: v for k, v in filled.reply.doubts.items() if k in self._slots}
-            reply = replace(filled.reply, values=filled.values, doubts=doubts)
-            return Form(remembered, tuple(remembered)), reply
-        reply = decode_reply(note["reply"])
-        if FORM in note["resumes"]:
-            filled = Filled(dict(reply.values))
-            self._arrival.take_from_context(list(reply.pointed), filled)
-            reply, self._sources = replace(reply, values=filled.values), filled.sources
-        else:
-            earlier = Form(earlier.values, earlier.confirmed)
-        self._sources |= dict.fromkeys(earlier.values.keys() - reply.values.keys(), "earlier")
-        return earlier, reply
+    def _take_back(self, form: Form, objection: Reject) -> None:
+        """The handler has turned the request down."""
+        name = objection.slot or (ANSWER if form.asked else None)
+        if name not in (None, *self._slots):
+            raise unknown_slot(objection, self._room) from None
+        if self._intent.follows_up:
+            self._store(LAST, None)
+        self._prompts.speak(form, [objection])  # with the value that was turned down
+        if name:
+            self._code.forget()
+            self._sources = dict.fromkeys(form.values, "earlier")
+            self._go_on(form, reopen(form, [name], self._rules))
+
+    @contextmanager
+    def _closing_on_error(self) -> Iterator[None]:
+        """A faulty validator or dialog must not leave the user stuck in the form."""
+        try:
+            yield
+        except Exception:
+            self._store(FORM, None)
+            raise
 
     def _borrowed(self, before: Form) -> tuple[str, ...]:
         kept = before.borrowed if before.step else before.values
@@ -136,14 +254,17 @@ class _Request:
 
     def _report(self, form: Form) -> None:
         if self._room.link.is_watched:
-            slots = {k: (clip(v), self._sources.get(k, "said")) for k, v in form.values.items()}
+            sources = self._sources | dict.fromkeys(form.defaulted, "its default")
+            slots = {k: (clip(v), sources.get(k, "said")) for k, v in form.values.items()}
             report = topics.envelope(topics.SLOTS, {"slots": slots}, self._room.session_id)
             self._room.skill.bus.emit(report)
 
-    def _validate(self, name: str, value: Any) -> Any:
-        if isinstance(value, str) and self._arrival.slots.is_blacklisted(name, value):
-            raise Reject
-        return self._slots[name].checked(self._room.skill, value) if name in self._slots else value
+    def _share(self, form: Form) -> None:
+        """Let the plugin have each long list before it has a reply to read."""
+        is_read_again = form.is_open or (form.step is Step.DONE and self._intent.follows_up)
+        for ref in form.lists.values() if is_read_again else ():
+            if text := SHELF.text(ref):
+                self._room.link.share_list(ref, text, self._lang)
 
     def _store(self, kind: str, form: Form | None) -> None:
         lifetime = self._room.settings.dialog_lifetime

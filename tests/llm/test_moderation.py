@@ -44,7 +44,7 @@ def test_one_verdict_serves_a_turns_conditions_and_dialogs(moderated, server, se
     server.replies = [verdict("violence", "hate"), verdict()]
     assert ovos.say("tea", session_id).said == "tea"
     assert server.requests == []
-    assert ovos.say("post this", session_id).said == "refuse That is hate, violence."
+    assert ovos.say("post this", session_id).said == "refuse That is hate and violence."
     assert ovos.say("post this", session_id).said == "post"
     assert [
         (each.target, each.headers["Authorization"], each.json) for each in server.requests

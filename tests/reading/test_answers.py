@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ovos_context_plugin.forms.form import MAX_MISSES, Form, Reject, Rules, Step, advance
+from ovos_context_plugin.forms.form import Form, Reject, Rules, Step
 from ovos_context_plugin.forms.state import decode, encode
+from ovos_context_plugin.forms.steps import MAX_MISSES, advance
 from ovos_context_plugin.language.text import Sentence
 from ovos_context_plugin.reading.fragments import read_fragment
 from ovos_context_plugin.reading.reply import Act, Reply
@@ -140,7 +141,7 @@ ANSWERS = {"size": "large", "topping": "ham", "count": "three", "day": "friday",
 ANSWERS |= {"wait": "5 minutes", "boxed": "yes", "note": "hello"}
 
 
-def at_most_five(name, value):
+def at_most_five(name, value, others):
     if name == "count" and value > 5:
         raise Reject
     return value

@@ -1,0 +1,95 @@
+"""The values that a skill's code gives a slot.
+
+Such a list may serve one conversation only, so it is made ready in bulk, and searched as one text.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..language.text import Sentence
+from .listing import Listing, number_words, spelling_keys
+
+MAX_NAMED = 5
+"""A form speaks no more values than this at a time."""
+
+
+class Choices(Listing):
+    """`values` in the author's order, and `ways`: other phrases, each with its value's index."""
+
+    most_options = MAX_NAMED + 1  # one more than is spoken, which tells that there are others
+
+    def __init__(
+        self, values: Sequence[Any], ways: Sequence[tuple[str, int]], lang: str, ref: str = ""
+    ) -> None:
+        self.ref = ref
+        """What stands for the list in a form's state."""
+        self.values = values
+        self._members = set(values)
+        self._names = {values[at]: way for way, at in reversed(ways)}
+        own = [
+            each
+            for each in values
+            if type(each) is str or (type(each) in (int, float) and each not in self._names)
+        ]
+        meant = [*own, *(values[at] for _, at in ways)]
+        texts, spelt = _spelt([*map(str, own), *(way for way, _ in ways)], lang)
+        self._lines = " " + " \n ".join(spelt) + " "
+        self._words = set(self._lines.split())
+        keys = self._lines.replace(" ", "").split("\n") if spelt else []
+        self._values = self.phrases = dict(zip(texts, meant, strict=True))
+        self._texts = dict(zip(keys, texts, strict=True))
+        self._shared = _shared(keys, texts, meant) if len(self._texts) < len(keys) else {}
+        self._texts.pop("", None)
+        self.longest = max((each.count(" ") + 1 for each in spelt), default=0)
+
+    def has(self, value: Any) -> bool:
+        """Whether it is one of the values."""
+        return not isinstance(value, list | dict) and value in self._members
+
+    def has_word(self, key: str) -> bool:
+        """Whether any phrase has this word."""
+        return key in self._words
+
+    def name(self, value: Any) -> Any:
+        """What to call a value. A number that has other words stands for those: it is an id."""
+        return value if isinstance(value, str) else self._names.get(value, value)
+
+    def meanings(self, text: str) -> tuple[Any, ...]:
+        """Two contacts may both be called "Tom"."""
+        return self._shared.get(text) or super().meanings(text)
+
+    def fitting(self, keys: Sequence[str]) -> Iterator[Any]:
+        """The values of the phrases that have all these words, in the author's order."""
+        if not (keys and self._words.issuperset(keys)):
+            return
+        lines, words = self._lines, [f" {key} " for key in keys]
+        rarest = min(words, key=lines.count) if len(words) > 1 else words[0]
+        end = 0
+        while (at := lines.find(rarest, end)) >= 0:
+            start, end = lines.rfind("\n", 0, at) + 1, lines.find("\n", at) % (len(lines) + 1)
+            if all(word in lines[start:end] for word in words):
+                yield from self.meanings(self._texts[lines[start:end].replace(" ", "")])
+
+
+def _spelt(phrases: list[str], lang: str) -> tuple[list[str], list[str]]:
+    """Each phrase's words, and its spelling keys. Most phrases need no more than lower case."""
+    texts = [" ".join(each.lower().split()) for each in phrases]
+    words = set(" ".join(texts).split())
+    odd = {each for each in words if not (each.isascii() and each.isalnum())}
+    odd |= words.intersection(number_words(lang))
+    spelt = list(texts)
+    for at, text in enumerate(texts if odd else ()):
+        if not odd.isdisjoint(text.split()):
+            sentence = Sentence(phrases[at])
+            texts[at] = sentence.text
+            spelt[at] = " ".join(" ".join(spelling_keys(sentence, lang)).split())
+    return texts, spelt
+
+
+def _shared(keys: list[str], texts: list[str], meant: list[Any]) -> dict[str, tuple[Any, ...]]:
+    """The phrases that sound like another value's, and all the values that each may mean."""
+    by_key: dict[str, dict[Any, None]] = {}
+    for key, value in zip(keys, meant, strict=True):
+        by_key.setdefault(key, {})[value] = None
+    shared = {key: tuple(values) for key, values in by_key.items() if len(values) > 1}
+    return {text: shared[key] for key, text in zip(keys, texts, strict=True) if key in shared}
