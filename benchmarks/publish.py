@@ -13,7 +13,7 @@ PAGE, PLOT = ROOT / "docs/benchmarks.md", ROOT / "docs/benchmarks.png"
 
 
 def measure(stack):
-    for name in "device", "matching", "reading", "turns", "scale", "growth":
+    for name in "device", "matching", "reading", "turns", "asking", "scale", "growth":
         command = [ROOT / ".venv" / stack / "bin/python", "-m", f"benchmarks.{name}"]
         print(f"{stack}: {name}", file=sys.stderr)
         lines = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from ovos_bus_client.message import Message
+from ovos_bus_client.session import Session
 
 from tests.support import ROOT, write_files
 
@@ -73,6 +74,55 @@ def test_the_form(talk):
         User: two by the window
         User: yes
         OVOS: 2 window
+    """)
+
+
+def test_the_radio(talk):
+    files = {
+        "tune.intent": "find some {genre}",
+        "which_station.dialog": "{stations}?",
+        "tuned.dialog": "Here is {answer}.",
+        "save_it.dialog": "Save it?",
+    }
+    chat = talk("docs/asking.md", "RadioSkill", files)
+    chat.play("""
+        User: find some jazz
+        OVOS: Coast Jazz, Jazz Live and Night Jazz from Oslo?
+        User: the one from Oslo
+        OVOS: Here is Night Jazz from Oslo. Save it?
+        User: sure
+    """)
+    assert chat.skills["radioskill"].get_attribute("station") == "Night Jazz from Oslo"
+
+
+def test_the_heating_knows_where_a_satellite_stands(talk):
+    files = {f"{name}.dialog": name for name in ("ask_room", "ask_mode", "ask_degrees", "too_warm")}
+    files |= {"heating.intent": "set the heating", "heating_set.dialog": "{room} {mode} {degrees}"}
+    chat = talk("docs/asking.md", "HeatingSkill", files)
+    chat.sessions["downstairs"] = Session("downstairs", site_id="cellar").serialize()
+    chat.play("""
+        User: set the heating
+        OVOS: ask_room
+        Session: downstairs
+        User: set the heating
+        OVOS: ask_mode
+        User: fixed
+        User: twenty
+        OVOS: too_warm ask_degrees
+        User: twelve
+        OVOS: cellar fixed 12
+    """)
+
+
+def test_the_date_night(talk):
+    files = {f"{name}.dialog": name for name in ("ask_guests", "ask_time", "taken")}
+    files |= {"book.intent": "book", "date_night.intent": "date night", "booked.dialog": "{guests}"}
+    talk("docs/asking.md", "TableSkill", files).play("""
+        User: date night
+        User: 7 pm
+        OVOS: taken ask_time
+        User: 8 pm
+        OVOS: 2
     """)
 
 

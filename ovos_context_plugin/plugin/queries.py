@@ -33,7 +33,8 @@ class Queries:
                 asked["session_id"], Owner(**asked["owner"]), view_of(asked["session"])
             ),
             "flush": lambda _asked: records.transcripts.flush(),
-            "list": lambda asked: SHELF.find(asked["ref"], "") is not None,
+            "has_list": lambda asked: SHELF.find(asked["ref"], "") is not None,
+            "list": lambda asked: SHELF.text(asked["ref"]),
         }
         self.listeners: Listeners = {
             topics.PING: self.say_hello,

@@ -17,6 +17,7 @@ from .. import PLUGIN_ID
 from ..context.conversation import Conversations
 from ..context.entry import Entry
 from ..context.writes import Write
+from ..forms.lists import SHELF
 from ..ovos import topics
 from ..ovos.adapter import Bus
 from ..ovos.sessions import has_our_stages
@@ -78,10 +79,16 @@ class Link:
         wires = self.ask("context", session_id=session_id, skill_id=skill_id, names=list(names))
         return None if wires is None else {k: Entry.from_wire(v) for k, v in wires.items()}
 
-    def share_list(self, ref: str, text: str, lang: str) -> None:
+    def share_list(self, ref: str, lang: str) -> None:
         """Send the plugin a long list of values, unless it has that one."""
-        if self.has_plugin() and not self.ask("list", ref=ref):
+        if (text := SHELF.text(ref)) and self.has_plugin() and not self.ask("has_list", ref=ref):
             self.send(topics.LIST, {"list": text, "lang": lang})
+
+    def fetch_list(self, ref: str, lang: str) -> bool:
+        """Have a list on this process's shelf, if the plugin still has it on its own."""
+        if SHELF.find(ref, lang) is None and (text := self.ask("list", ref=ref)):
+            SHELF.put(text, lang)
+        return SHELF.find(ref, lang) is not None
 
     def forget_unheard(self, session_id: str) -> None:
         """Drop what was written there while no plugin was on the bus."""

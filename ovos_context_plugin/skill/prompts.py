@@ -9,13 +9,14 @@ from typing import Any
 
 from ..forms.form import Form, Reject, Step
 from ..forms.lists import NO_VALUES
-from ..language.markup import Rendered, as_words, without_markup
+from ..language.markup import Rendered, as_words, without_markup, without_tags
 from ..language.speaking import spoken, spoken_list
 from ..ovos.adapter import Skill
 from ..reading.choices import MAX_NAMED, Choices
 from ..reading.choosing import named_in, on_offer
 from ..reading.slots import ANY, Slots
 from .decorators import IntentRules
+from .room import current_message, outside_tags
 
 MAX_KEPT_QUESTION = 2000
 """The form holds its question, and travels in every message of a session that a client carries."""
@@ -52,8 +53,12 @@ class Prompts:
         text = self._render(
             form.asked.dialog.removesuffix(".dialog"), self._data(form) | dict(data)
         )
+        if not isinstance(text, Rendered) and (message := current_message()):  # no file's name
+            text = without_tags(text, outside_tags(message))
         kept = text if len(text) <= MAX_KEPT_QUESTION else ""
-        return replace(form, asked=replace(form.asked, text=kept)), text
+        return replace(
+            form, asked=replace(form.asked, text=kept, dialog=form.asked.dialog[:MAX_KEPT_QUESTION])
+        ), text
 
     def speak(
         self, form: Form, remarks: list[Reject], *, text: str = "", is_silent: bool = False

@@ -11,7 +11,7 @@ from typing import Any
 from ..context.entry import Entry
 from ..context.keys import name_of
 from ..forms.form import Form, Reject, Step, Unavailable
-from ..forms.lists import ANSWER, SHELF, lacks_a_list, slots_of
+from ..forms.lists import ANSWER, slots_of
 from ..forms.settling import Others
 from ..forms.state import FORM, LAST, decode, decode_reply, encode, state_key
 from ..forms.steps import Outcome, advance, reopen
@@ -61,7 +61,10 @@ class Request:
         self._lang, self._now = room.lang, local_now(room.message)
         self._arrival = Arrival(catalog, intent, room, self._lang, self._now)
         self._declared = self._arrival.slots
-        if question:
+        self._has_its_list = True
+        if question:  # nothing can work its values out again
+            refs = question.lists.values()
+            self._has_its_list = all(room.link.fetch_list(ref, self._lang) for ref in refs)
             self._use_lists(question)
         self._code = SlotCode(room, self._slots, self._arrival.slots)
         self._rules = self._code.rules(intent.needs_confirming)
@@ -131,11 +134,8 @@ class Request:
             )
             self._sources = dict.fromkeys(before.values.keys() - reply.values.keys(), "earlier")
             return before, advance(before, reply, self._rules)
-        if before.asked and lacks_a_list(before):
-            return before, (
-                replace(before, step=Step.GAVE_UP),
-                [],
-            )  # its values cannot be had again
+        if not self._has_its_list:
+            return before, (replace(before, step=Step.GAVE_UP), [])
         self._code.reuse(before)
         read_with = {} if note["lacks_a_list"] else before.lists
         for _ in range(_MOST_READINGS):
@@ -263,8 +263,7 @@ class Request:
         """Let the plugin have each long list before it has a reply to read."""
         is_read_again = form.is_open or (form.step is Step.DONE and self._intent.follows_up)
         for ref in form.lists.values() if is_read_again else ():
-            if text := SHELF.text(ref):
-                self._room.link.share_list(ref, text, self._lang)
+            self._room.link.share_list(ref, self._lang)
 
     def _store(self, kind: str, form: Form | None) -> None:
         lifetime = self._room.settings.dialog_lifetime

@@ -32,5 +32,6 @@ def test_a_person_and_their_weather(start_chat, session_id):
     """)
 
 
-def test_the_pizza_order_is_short():
-    assert len((EXAMPLES / "pizza/__init__.py").read_text().splitlines()) <= 25
+@pytest.mark.parametrize(("name", "most"), [("pizza", 25), ("booking", 40), ("contacts", 40)])
+def test_the_forms_are_short(name, most):
+    assert len((EXAMPLES / name / "__init__.py").read_text().splitlines()) <= most
