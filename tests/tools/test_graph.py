@@ -12,7 +12,24 @@ ODD_SKILL = f"""
     @adds_context({ODD_NAME!r})
     @intent_handler(IntentBuilder("two\\nlines"))
     def a(self, message): ...
+
+    @intent_handler("b.intent", slots=[
+        Slot({ODD_NAME!r}, "ask", default={ODD_NAME!r}, when=[("user.x", "==", {ODD_NAME!r})])
+    ])
+    def b(self, message):
+        self.ask_user({ODD_NAME + "?"!r}, then=self.a)
+        self.start_form(self.b, {{{ODD_NAME!r}: 1}})
+        raise Reject(slot={ODD_NAME!r})
 """
+ODD_LABELS = {
+    ODD_NAME,
+    r"two\nlines",
+    f"{ODD_NAME}?",
+    repr(ODD_NAME),
+    f"starts with {ODD_NAME}",
+    f"rejects {ODD_NAME}",
+    f"defaults {ODD_NAME} when user.x == {ODD_NAME!r}",
+}
 
 
 @pytest.fixture
@@ -22,7 +39,7 @@ def edges(cli):
     def edges(folder):
         result = cli("graph", folder)
         assert result.returncode == 0, result.stderr
-        labels = dict(re.findall(r'^  (n\d+)[\[({]+"([^"]*)"[\])}]+$', result.stdout, re.M))
+        labels = dict(re.findall(r'^  (n\d+)[\[({/]+"([^"]*)"[\])}/]+$', result.stdout, re.M))
         found = re.findall(
             r'^  (n\d+) (?:-->|-\.-x)(?:\|"([^"]*)"\|)? (n\d+)$', result.stdout, re.M
         )
@@ -30,6 +47,10 @@ def edges(cli):
         return {(labels[source], label, labels[target]) for source, label, target in found}
 
     return edges
+
+
+def decoded(text):
+    return re.sub(r"#(\d+);", lambda code: chr(int(code[1])), text)
 
 
 def texts_in(svg):
@@ -116,17 +137,88 @@ def test_a_form(edges, tmp_path):
     }
 
 
+def test_questions_and_forms_opened_from_code(edges, tmp_path):
+    body = """
+        @intent_handler("a.intent")
+        def a(self, message):
+            self.offer(self.play)
+            self.offer(self.queue)
+
+        def offer(self, then):
+            self.ask(then)
+
+        def ask(self, then):
+            self.ask_user("which", then=then)
+
+        def play(self, message):
+            self.mark()
+            self.ask_user("more", then=self.play, type="yesno")
+
+        def mark(self):
+            self.set_context("playing")
+
+        def queue(self, message):
+            self.start_form(self.book, {"guests": 2, "day": message})
+
+        @intent_handler("b.intent", requires_context=["playing"])
+        def book(self, message): ...
+
+        def on_bell(self, message):
+            self.start_form(self.book)
+            self.ask_user(message.data["dialog"], then=getattr(self, message.data["step"]))
+    """
+    assert edges(write_skill(tmp_path, body)) == {
+        ("start", "", "a"),
+        ("a", "asks", "which"),
+        ("which", "answer", "play()"),
+        ("which", "answer", "queue()"),
+        ("play()", "playing", "b"),
+        ("play()", "asks", "more"),
+        ("more", "answer", "play()"),
+        ("queue()", "starts with guests#44; day", "b"),
+        ("on_bell()", "starts", "b"),
+        ("on_bell()", "asks", "(computed)"),
+        ("(computed)", "answer", "(computed)"),
+    }
+
+
+def test_richer_slots_and_a_handler_that_rejects(edges, tmp_path):
+    body = """
+        @intent_handler("a.intent", confirm="check", slots=[
+            Slot("toppings", "ask_toppings", many=True),
+            Slot("count", "ask_count", default=0),
+            Slot("room", default=here),
+            Slot("street", "ask_street", confirm="sure", when=[
+                ("_intent.count", ">", 1), {"any": [("user.far", "is_set"), ("user.n", "==", "x")]}
+            ]),
+        ])
+        def a(self, message):
+            raise Reject("gone", slot="toppings")
+    """
+    condition = "_intent.count > 1 and (user.far is_set or user.n == 'x')"
+    assert {tuple(map(decoded, edge)) for edge in edges(write_skill(tmp_path, body))} == {
+        ("start", "", "a"),
+        ("a", "asks toppings (many)", "ask_toppings"),
+        ("ask_toppings", "defaults count", "0"),
+        ("0", "defaults room", "here"),
+        ("here", f"asks street when {condition}", "ask_street"),
+        ("ask_street", "confirms street", "sure"),
+        ("sure", "confirms", "check"),
+        ("here", "confirms", "check"),
+        ("a", "rejects toppings", "ask_toppings"),
+    }
+
+
 def test_names_stay_text_in_mermaid(edges, tmp_path):
     texts = {text for edge in edges(write_skill(tmp_path, ODD_SKILL)) for text in edge}
     assert not set("".join(texts)) & set('"<>`|[]{}&\\_')
-    decoded = {re.sub(r"#(\d+);", lambda code: chr(int(code[1])), text) for text in texts}
-    assert {ODD_NAME, r"two\nlines"} <= decoded
+    assert set(map(decoded, texts)) >= ODD_LABELS
 
 
 def test_names_stay_text_in_svg(cli, tmp_path):
     result = cli("graph", write_skill(tmp_path, ODD_SKILL), "--svg", tmp_path / "out.svg")
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
-    assert texts_in(tmp_path / "out.svg") >= {"start", ODD_NAME, r"two\nlines"}
+    assert texts_in(tmp_path / "out.svg") >= {"start", *ODD_LABELS}
 
 
 def test_svg_without_graphviz(cli, tmp_path):

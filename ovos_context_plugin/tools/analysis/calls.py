@@ -9,8 +9,21 @@ from dataclasses import dataclass
 
 from ...context.gates import Gate
 from ...context.keys import name_of
+from ...memory.conditions import Conditions, parse_conditions
 from .code import COMPUTED, Code
-from .outline import Condition, Intent, Mention, Name, Need, Slot, Write, group_names
+from .outline import (
+    UNKNOWN,
+    Actions,
+    Condition,
+    Intent,
+    Locales,
+    Mention,
+    Name,
+    Need,
+    Slot,
+    Write,
+    group_names,
+)
 from .program import Function, Program
 
 _FILE_ARGUMENTS = {
@@ -30,13 +43,14 @@ _DECORATORS = ("intent_handler", "intent_file_handler", "conversational_intent",
 _METHODS = ("register_intent", "register_intent_file")
 
 
-def _calls_to(codes: Iterable[Code], *names: str) -> list[Code]:
+def calls_to(codes: Iterable[Code], *names: str) -> list[Code]:
+    """The calls of anything by one of these names."""
     return [code for code in codes if isinstance(code.node, ast.Call) and code.name in names]
 
 
 def our_calls_to(codes: Iterable[Code], *names: str) -> list[Code]:
     """Not their namesakes in other libraries, such as Qt's ``Slot``."""
-    calls = _calls_to(codes, *names)
+    calls = calls_to(codes, *names)
     return [call for call in calls if call.origin.startswith("ovos_context_plugin.")]
 
 
@@ -57,27 +71,27 @@ def scope_of(call: Code) -> str | None:
 def writes(codes: list[Code]) -> Iterator[Write]:
     """Each key that `codes` may set. A raw Adapt message may set any key."""
     setters = "set_context", "set_cross_skill_context", "adds_context", "set_intent_context"
-    for call in _calls_to(codes, *setters):
+    for call in calls_to(codes, *setters):
         value = call.argument(1, "word", "words", "value", default="").string
         for key in key_of(call).options:
             yield Write(key.string, scope_of(call), value, call.namespace.name, call.place)
-    for call in _calls_to(codes, "Message", "forward", "reply", "set_adapt_context"):
+    for call in calls_to(codes, "Message", "forward", "reply", "set_adapt_context"):
         if call.name == "set_adapt_context" or call.argument(0).text == "add_context":
             yield Write(Name(), None, Name(), call.namespace.name, call.place)
 
 
 def own_keys(codes: list[Code]) -> Iterator[Need]:
     """The private keys that `codes` read or remove."""
-    for call in _calls_to(codes, "get_context", "remove_context", "removes_context"):
+    for call in calls_to(codes, "get_context", "remove_context", "removes_context"):
         if scope_of(call) == "private" and (key := key_of(call).text):
             yield Need(key, "private", call.place)
 
 
 def registered_keywords(codes: list[Code]) -> Iterator[Name]:
     """The Adapt keywords that come from code, and so need no file."""
-    for call in _calls_to(codes, "register_vocabulary"):
+    for call in calls_to(codes, "register_vocabulary"):
         yield call.argument(1, "entity_type").string
-    for call in _calls_to(codes, "register_regex"):
+    for call in calls_to(codes, "register_regex"):
         regex = call.argument(0, "regex_str").text
         if regex is None:
             yield Name()
@@ -88,35 +102,68 @@ def registered_keywords(codes: list[Code]) -> Iterator[Name]:
 def slots(codes: Iterable[Code]) -> Iterator[Slot]:
     """Each ``Slot(...)``, without the arguments that are computed."""
     for call in our_calls_to(codes, "Slot"):
-        yield Slot(
-            name=call.argument(0, "name").text or "(computed)",
-            prompt=call.argument(1, "prompt").text,
-            type=_slot_type(call.argument(None, "type")),
-            confirm=call.argument(None, "confirm").text,
-            place=call.place,
-        )
+        yield slot(call, call.argument(0, "name").text or UNKNOWN, call.argument(1, "prompt").text)
+
+
+def slot(call: Code, name: str, prompt: str | None) -> Slot:
+    """What the keywords of ``Slot`` or ``ask_user`` declare."""
+    return Slot(
+        name,
+        prompt,
+        type=_slot_type(call.argument(None, "type")),
+        confirm=call.argument(None, "confirm").text,
+        place=call.place,
+        has_values=call.argument(None, "values").literal is not None,
+        is_many=call.argument(None, "many").literal is True,
+        default=_as_written(call.argument(None, "default")),
+        when=_condition(call.argument(None, "when")),
+    )
 
 
 def _slot_type(argument: Code) -> str | None:
-    is_builtin = isinstance(argument.node, ast.Name) and argument.node.id in dir(builtins)
-    return argument.text or (argument.name if is_builtin else None)
+    code = argument.resolved
+    if isinstance(code.node, ast.Name) and not code.namespace.binds(code.node.id):
+        return code.name if code.origin in dir(builtins) else None
+    return None if code.literal in (None, COMPUTED) else str(code.literal)
+
+
+def _as_written(argument: Code) -> str | None:
+    """None for an argument that is absent, or that ``**`` may hide."""
+    if argument.literal is None or isinstance(argument.node, ast.Starred):
+        return None
+    return ast.unparse(argument.node) if argument.literal is COMPUTED else repr(argument.literal)
+
+
+def _condition(argument: Code) -> str | None:
+    """In words, unless it is computed or malformed."""
+    with suppress(TypeError, ValueError):
+        return _in_words(parse_conditions(argument.literal))
+    return _as_written(argument) if argument.literal else None
+
+
+def _in_words(conditions: Conditions) -> str:
+    return (" and " if conditions.needs_all else " or ").join(
+        f"({_in_words(part)})" if isinstance(part, Conditions) else str(part)
+        for part in conditions.parts
+    )
 
 
 def files(codes: list[Code]) -> Iterator[Mention]:
     """The resource files that must exist for `codes` to speak, ask and match."""
-    for call in _calls_to(codes, *_FILE_ARGUMENTS):
-        if call.owner in ("self", "skill"):
+    for call in calls_to(codes, *_FILE_ARGUMENTS):
+        if call.is_on_skill:
             suffix, position, keyword = _FILE_ARGUMENTS[call.name]
-            found = _file_names(call.argument(position, keyword), suffix)
+            found = file_names(call.argument(position, keyword), suffix)
             yield from filter(_must_be_a_file, found)
     for call in our_calls_to(codes, "Reject"):
-        yield from _file_names(call.argument(0), ".dialog")
+        yield from file_names(call.argument(0, "dialog"), ".dialog")
     for call in our_calls_to(codes, "Slot"):
-        yield from _file_names(call.argument(1, "prompt"), ".dialog")
-        yield from _file_names(call.argument(None, "confirm"), ".dialog")
+        yield from file_names(call.argument(1, "prompt"), ".dialog")
+        yield from file_names(call.argument(None, "confirm"), ".dialog")
 
 
-def _file_names(argument: Code, suffix: str) -> Iterator[Mention]:
+def file_names(argument: Code, suffix: str) -> Iterator[Mention]:
+    """Each file that `argument` is known to name."""
     for option in argument.options:
         if option.text:
             yield Mention(option.text.removesuffix(suffix) + suffix, argument.place)
@@ -130,7 +177,7 @@ def attribute_writes(codes: list[Code]) -> Iterator[Mention]:
 
 def first_arguments(codes: list[Code], method: str) -> Iterator[Mention]:
     """Each known text that `method` is called with."""
-    for call in _calls_to(codes, method):
+    for call in calls_to(codes, method):
         for option in call.argument(0).options:
             if option.text is not None:
                 yield Mention(option.text, call.place)
@@ -173,9 +220,10 @@ class Registration:
         """The ``excludes_context`` argument, as written."""
         return self._rule(2, "excludes_context")
 
-    def intent(self) -> Intent:
+    def intent(self, locales: Locales, actions: Actions) -> Intent:
         """What is declared, without the gates that are malformed or computed."""
-        listed = self.call.argument(None, "slots").items
+        listed = self.call.argument(None, "slots")
+        declared = tuple(slots(each.resolved for each in listed.items))
         return Intent(
             name=self._name(),
             handler=self.handler_name,
@@ -183,10 +231,12 @@ class Registration:
             requires=tuple(_needs(self.requires)),
             excludes=tuple(_needs(self.excludes)),
             keywords=tuple(self._keywords()),
-            slots=tuple(slots(each.resolved for each in listed)),
+            captures=tuple(self._captures(locales)),
+            slots=declared,
+            has_computed_slots=not listed.is_spelt_out or len(declared) < len(listed.items),
             confirm=self.call.argument(None, "confirm").text,
             follow_up=self.call.argument(None, "follow_up").literal is True,
-            writes=tuple(writes(self.handler)),
+            actions=actions,
         )
 
     def files(self) -> Iterator[Mention]:
@@ -194,8 +244,8 @@ class Registration:
         if self.file_name and self.file_name.endswith(".intent"):
             yield Mention(self.file_name, self._subject.place)
         for item in self._rule(0, "voc_blacklist").items:
-            yield from _file_names(item, ".voc")
-        yield from _file_names(self.call.argument(None, "confirm"), ".dialog")
+            yield from file_names(item, ".voc")
+        yield from file_names(self.call.argument(None, "confirm"), ".dialog")
 
     def conditions(self) -> list[Condition]:
         """The items of ``conditions=`` that are not computed."""
@@ -209,12 +259,25 @@ class Registration:
     def _name(self) -> str:
         if self.file_name:
             return self.file_name.removesuffix(".intent")
-        builders = _calls_to(_chain(self._subject), "IntentBuilder")
+        builders = calls_to(_chain(self._subject), "IntentBuilder")
         name = builders[0].argument(0, "intent_name").text if builders else None
         return name or self.handler_name
 
+    def _captures(self, locales: Locales) -> list[Name]:
+        if self.file_name:
+            return [Name((name,)) for name in locales.placeholders(self.file_name)]
+        chain = _chain(self._subject)
+        if not calls_to(chain, "IntentBuilder"):
+            return [Name()]
+        found: list[Name] = []
+        for call in calls_to(chain, "require", "one_of", "optionally"):
+            assert isinstance(call.node, ast.Call)
+            nodes = [*call.node.args, *(each.value for each in call.node.keywords)]
+            found += (call.at(node).string for node in nodes)
+        return found
+
     def _keywords(self) -> Iterator[tuple[Need, ...]]:
-        for call in _calls_to(_chain(self._subject), "require", "one_of"):
+        for call in calls_to(_chain(self._subject), "require", "one_of"):
             assert isinstance(call.node, ast.Call)
             options = [call.at(node) for node in call.node.args]
             if call.name == "require":
@@ -226,13 +289,13 @@ class Registration:
 def registrations(program: Program, codes: list[Code]) -> Iterator[Registration]:
     """Those by decorator in `program`, then those by call in `codes`."""
     for function in (each for group in program.functions.values() for each in group):
-        for call in _calls_to(function.decorators, *_DECORATORS):
+        for call in calls_to(function.decorators, *_DECORATORS):
             yield Registration(call, function.node.name, run_by(program, function))
-    for call in _calls_to(codes, *_METHODS):
+    for call in calls_to(codes, *_METHODS):
         handler = call.argument(1, "handler").resolved
         functions = program.functions.get(handler.name, [])
         run = [code for function in functions for code in run_by(program, function)]
-        yield Registration(call, handler.name or "(computed)", run or program.reach(handler))
+        yield Registration(call, handler.name or UNKNOWN, run or program.reach(handler))
 
 
 def run_by(program: Program, function: Function) -> list[Code]:

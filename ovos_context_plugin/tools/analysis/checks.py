@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -13,8 +12,9 @@ from ...language.resources import Resources
 from ...language.syntax import numbered_lines
 from ...memory.conditions import parse_conditions
 from ...memory.references import FIELD, REFERENCE, STORES, data_name, reference, source_of, target
-from ...reading.slots import TYPES as SLOT_TYPES
-from .outline import Need, Outline, Place
+from ...paths import bundled
+from .form_checks import form_faults
+from .outline import Need, Outline, Place, hint
 
 _Level = Literal["error", "advice"]
 
@@ -37,7 +37,7 @@ class Finding:
 
 
 def _refused_declarations(skill: Outline) -> Iterator[Finding]:
-    for fault in skill.faults:
+    for fault in *skill.faults, *form_faults(skill):
         yield Finding(fault.place, "error", fault.text)
     yield from _refused_attributes(skill)
 
@@ -50,14 +50,14 @@ def _dead_private_gates(skill: Outline) -> Iterator[Finding]:
             # A stock skill files a private copy of each shared key that it hears of.
             yield Finding(need.place, "error" if skill.has_mixin else "advice", text)
         else:
-            hint = _hint(need.name, _keys(skill, "private", "shared"))
-            yield Finding(need.place, "error", f"nothing sets {need.name!r}{hint}")
+            near = hint(need.name, _keys(skill, "private", "shared"))
+            yield Finding(need.place, "error", f"nothing sets {need.name!r}{near}")
 
 
 def _misspelt_reads(skill: Outline) -> Iterator[Finding]:
     for need in (each for each in skill.own_keys if not skill.setters(each)):
-        if hint := _hint(need.name, _keys(skill, "private")):
-            yield Finding(need.place, "advice", f"nothing sets {need.name!r}{hint}")
+        if near := hint(need.name, _keys(skill, "private")):
+            yield Finding(need.place, "advice", f"nothing sets {need.name!r}{near}")
 
 
 def _foreign_shared_gates(skill: Outline) -> Iterator[Finding]:
@@ -65,8 +65,8 @@ def _foreign_shared_gates(skill: Outline) -> Iterator[Finding]:
         if need.name in _keys(skill, "private"):
             text = f"this gate is shared, but this skill only sets {need.name!r} as private"
         else:
-            hint = _hint(need.name, _keys(skill, "shared"))
-            text = f"only another skill can set the shared key {need.name!r}{hint}"
+            near = hint(need.name, _keys(skill, "shared"))
+            text = f"only another skill can set the shared key {need.name!r}{near}"
         yield Finding(need.place, "advice", text)
 
 
@@ -75,16 +75,16 @@ def _dead_keywords(skill: Outline) -> Iterator[Finding]:
         if any(map(skill.setters, group)):
             continue
         for need in group:
-            hint = _hint(need.name, {*_keys(skill, "private", "shared"), *skill.locales.keywords})
+            near = hint(need.name, {*_keys(skill, "private", "shared"), *skill.locales.keywords})
             text = f"{need.name!r} is in no .voc or .rx file, and"
-            if hint or any(need.name == each.name for each in skill.own_keys):
-                yield Finding(need.place, "error", f"{text} nothing sets it{hint}")
+            if near or any(need.name == each.name for each in skill.own_keys):
+                yield Finding(need.place, "error", f"{text} nothing sets it{near}")
             else:
                 yield Finding(need.place, "advice", f"{text} only another skill can set it")
 
 
 def _generic_shared_names(skill: Outline) -> Iterator[Finding]:
-    for write in skill.writes:
+    for write in skill.actions.writes:
         if write.scope == "shared" and write.key.text and _GENERIC_NAME.fullmatch(write.key.text):
             text = f"any skill may mean something else by the shared key {write.key.text!r}"
             yield Finding(write.place, "advice", f"{text}: give it a more specific name")
@@ -92,13 +92,14 @@ def _generic_shared_names(skill: Outline) -> Iterator[Finding]:
 
 def _missing_files(skill: Outline) -> Iterator[Finding]:
     known = skill.locales.languages_by_file
-    for file in skill.files:
+    built_in = {path.name for path in bundled("locale").glob("en-US/form_*.dialog")}
+    for file in (each for each in skill.files if each.text not in built_in):
         if file.text in known:
             yield from _untranslated(skill, file.text, known[file.text], file.place)
         else:
             alike = [name for name in known if Path(name).suffix == Path(file.text).suffix]
-            hint = _hint(Path(file.text).stem, [Path(name).stem for name in alike])
-            text = f"{file.text} is missing or empty in every language{hint}"
+            near = hint(Path(file.text).stem, [Path(name).stem for name in alike])
+            text = f"{file.text} is missing or empty in every language{near}"
             yield Finding(file.place, "error", text)
 
 
@@ -111,16 +112,9 @@ def _untranslated_keywords(skill: Outline) -> Iterator[Finding]:
 
 def _untranslated_slots(skill: Outline) -> Iterator[Finding]:
     known = skill.locales.languages_by_file
-    for slot in skill.slots:
+    for slot in (each for each in skill.slots if not each.has_values):
         langs = known.get(f"{slot.name}.entity", set()) | known.get(f"{slot.name}.voc", set())
         yield from _untranslated(skill, f"the list of values for {slot.name!r}", langs, slot.place)
-
-
-def _unknown_slot_types(skill: Outline) -> Iterator[Finding]:
-    for slot in skill.slots:
-        if slot.type is not None and slot.type not in SLOT_TYPES:
-            text = f"unknown slot type {slot.type!r}: use one of {', '.join(SLOT_TYPES)}"
-            yield Finding(slot.place, "error", text)
 
 
 def _unreadable_lines(skill: Outline) -> Iterator[Finding]:
@@ -129,7 +123,7 @@ def _unreadable_lines(skill: Outline) -> Iterator[Finding]:
 
 
 def _empty_lists(skill: Outline) -> Iterator[Finding]:
-    closed = {slot.name for slot in skill.slots if slot.type is None}
+    closed = {slot.name for slot in skill.slots if slot.type is None and not slot.has_values}
     for lang, paths in skill.locales.files.items():
         for path in paths:
             name, filled = path.stem, skill.locales.languages_by_file
@@ -159,7 +153,6 @@ _CHECKS: list[Callable[[Outline], Iterable[Finding]]] = [
     _missing_files,
     _untranslated_keywords,
     _untranslated_slots,
-    _unknown_slot_types,
     _unreadable_lines,
     _empty_lists,
     _state_on_self,
@@ -177,13 +170,9 @@ def _unset_gates(skill: Outline, scope: str) -> list[Need]:
 
 
 def _keys(skill: Outline, *scopes: str) -> set[str]:
-    return {key for write in skill.writes if write.scope in scopes and (key := write.key.text)}
-
-
-def _hint(name: str, known: Iterable[str]) -> str:
-    spellings = {each.lower(): each for each in sorted(known)}
-    near = get_close_matches(name.lower(), spellings, n=1, cutoff=0.8)
-    return f"; did you mean {spellings[near[0]]!r}?" if near else ""
+    return {
+        key for write in skill.actions.writes if write.scope in scopes and (key := write.key.text)
+    }
 
 
 def _untranslated(skill: Outline, what: str, langs: set[str], place: Place) -> Iterator[Finding]:

@@ -44,6 +44,10 @@ class Namespace:
         owner, _, original = self.module.imports.get(name, "").rpartition(".")
         return self.module.find_constant(owner.rpartition(".")[2], original)
 
+    def binds(self, name: str) -> bool:
+        """Whether `name` is a variable or a parameter, here or in an enclosing namespace."""
+        return name in self.values or bool(self.parent and self.parent.binds(name))
+
 
 @dataclass(frozen=True)
 class Code:
@@ -86,6 +90,11 @@ class Code:
         return f".{self.origin}".split(".")[-2]
 
     @property
+    def is_on_skill(self) -> bool:
+        """Whether this is, or calls, an attribute of the skill."""
+        return self.owner in ("self", "skill")
+
+    @property
     def resolved(self) -> "Code":
         """The expression that a constant stands for; anything else stands for itself."""
         found = None
@@ -119,6 +128,33 @@ class Code:
                 return [item for node in nodes for item in code.at(node)._unpacked]
             case ast.BinOp(left=left, op=ast.Add(), right=right):
                 return code.at(left).items + code.at(right).items
+        return []
+
+    @property
+    def is_spelt_out(self) -> bool:
+        """Whether `items` are all that this holds."""
+        code = self.resolved
+        match code.node:
+            case ast.List(elts=nodes) | ast.Tuple(elts=nodes):
+                starred = (each.value for each in nodes if isinstance(each, ast.Starred))
+                return all(code.at(node).is_spelt_out for node in starred)
+            case ast.BinOp(left=left, op=ast.Add(), right=right):
+                return code.at(left).is_spelt_out and code.at(right).is_spelt_out
+        return code.literal is None
+
+    @property
+    def keys(self) -> list["Code"]:
+        """Those of a dict that can be seen, through ``**``, ``|`` and ``dict(key=...)``."""
+        code = self.resolved
+        match code.node:
+            case ast.Dict(keys=keys, values=values):
+                pairs = zip(keys, values, strict=True)
+                groups = ([code.at(key)] if key else code.at(value).keys for key, value in pairs)
+                return [key for group in groups for key in group]
+            case ast.BinOp(left=left, op=ast.BitOr(), right=right):
+                return code.at(left).keys + code.at(right).keys
+            case ast.Call(func=ast.Name(id="dict"), keywords=named):
+                return [code.at(ast.copy_location(ast.Constant(each.arg), each)) for each in named]
         return []
 
     @property
@@ -177,6 +213,12 @@ class Code:
         assert isinstance(self.node, _DEFINITIONS)
         namespace = Namespace(self.node.name, self.namespace.module, self.namespace)
         return [Code(node, namespace) for node in self.node.decorator_list]
+
+    @property
+    def bases(self) -> list["Code"]:
+        """Those of a class."""
+        assert isinstance(self.node, ast.ClassDef)
+        return [self.at(base) for base in self.node.bases]
 
     def walk(self) -> Iterator["Code"]:
         """This and all within it, but for the functions and classes that it defines."""

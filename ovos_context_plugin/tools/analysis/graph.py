@@ -5,24 +5,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from .outline import Intent, Need, Outline, Place, Write
+from .outline import UNKNOWN, FormStart, Intent, Need, Outline, Place, Question, Slot, Write
 
-_NodeKind = Literal["intent", "question", "outside"]
+_NodeKind = Literal["intent", "question", "default", "outside"]
 _EdgeKind = Literal["leads", "blocks"]
 
-_MERMAID_SHAPES = {"intent": '["{}"]', "question": '{{{{"{}"}}}}', "outside": '(["{}"])'}
+_MERMAID_SHAPES = {
+    "intent": '["{}"]',
+    "question": '{{{{"{}"}}}}',
+    "default": '[/"{}"/]',
+    "outside": '(["{}"])',
+}
 _MERMAID_ARROWS = {"leads": "-->", "blocks": "-.-x"}
 # At the edge of a word, Markdown would read _ . and - as emphasis or a list.
 _MERMAID_SYNTAX = re.compile(r"[^\w =().-]|(?<![^\W_])[_.-]|[_.-](?![^\W_])")
 
-_DOT_SHAPES = {"intent": "box", "question": "hexagon", "outside": "oval"}
+_DOT_SHAPES = {
+    "intent": "box",
+    "question": "hexagon",
+    "default": "parallelogram",
+    "outside": "oval",
+}
 _DOT_ARROWS = {"leads": "", "blocks": ", style=dashed, arrowhead=tee"}
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
 @dataclass(frozen=True)
 class Node:
-    """An intent, a question that it asks, or a source of context that is no intent."""
+    """An intent, a question, a slot's default, or a method or other source that is no intent."""
 
     kind: _NodeKind
     label: str
@@ -41,12 +51,13 @@ class Edge:
 
 
 _START = Node("outside", "start")
+_COMPUTED = Node("outside", UNKNOWN)
 
 
 def dialog_tree(skill: Outline) -> list[Edge]:
     """Every intent is the target of at least one edge."""
     edges = (edge for intent in skill.intents for edge in _edges_of(intent, skill))
-    return list(dict.fromkeys(edges))
+    return list(dict.fromkeys([*edges, *_asked_from_code(skill), *_started_from_code(skill)]))
 
 
 def _edges_of(intent: Intent, skill: Outline) -> Iterator[Edge]:
@@ -61,10 +72,57 @@ def _edges_of(intent: Intent, skill: Outline) -> Iterator[Edge]:
         yield from (Edge(source, node, label, "blocks") for source in _sources(need, skill))
     if intent.follow_up:
         yield Edge(node, node, "follow-up")
-    for label, dialog in _questions(intent):
-        question = Node("question", dialog, (f"{intent.name} {label}", intent.place))
-        yield Edge(node, question, label)
-        node = question
+    yield from _form(intent, node)
+    reopened = {each.text for each in intent.actions.reopenings}
+    for slot in (each for each in intent.slots if each.name in reopened):
+        question = _prompt(slot, intent) if slot.prompt else node
+        yield Edge(node, question, f"rejects {slot.name}")
+
+
+def _form(intent: Intent, start: Node) -> Iterator[Edge]:
+    """A slot with `when` may be passed over, so the next step follows what came before it too."""
+    ends = [start]
+    for slot in intent.slots:
+        sources, condition = ends, f" when {slot.when}" if slot.when else ""
+        for label, node in _steps(slot, intent):
+            yield from (Edge(source, node, label + condition) for source in sources)
+            sources, condition = [node], ""
+        ends = list(dict.fromkeys([*ends, *sources])) if slot.when else sources
+    if intent.confirm:
+        question = Node("question", intent.confirm, (f"{intent.name} confirms", intent.place))
+        yield from (Edge(source, question, "confirms") for source in ends)
+
+
+def _steps(slot: Slot, intent: Intent) -> Iterator[tuple[str, Node]]:
+    name = f"{slot.name} (many)" if slot.is_many else slot.name
+    if slot.default:
+        identity = f"{intent.name} defaults {slot.name}", intent.place
+        yield f"defaults {name}", Node("default", slot.default, identity)
+    elif slot.prompt:
+        yield f"asks {name}", _prompt(slot, intent)
+    if slot.confirm:
+        identity = f"{intent.name} confirms {slot.name}", intent.place
+        yield f"confirms {slot.name}", Node("question", slot.confirm, identity)
+
+
+def _prompt(slot: Slot, intent: Intent) -> Node:
+    return Node("question", str(slot.prompt), (f"{intent.name} asks {slot.name}", intent.place))
+
+
+def _asked_from_code(skill: Outline) -> Iterator[Edge]:
+    for question in skill.actions.questions:
+        node = Node("question", question.dialog, (str(question.then), question.answer.place))
+        yield from (Edge(source, node, "asks") for source in _doers(question, skill))
+        yield Edge(node, _method(question.then) if question.then else _COMPUTED, "answer")
+
+
+def _started_from_code(skill: Outline) -> Iterator[Edge]:
+    for start in skill.actions.starts:
+        filled = ", ".join(each.text for each in start.filled)
+        label = f"starts with {filled}" if filled else "starts"
+        targets = [_node(intent, skill) for intent in skill.handled_by(start.handler)]
+        for target in targets or [_method(start.handler) if start.handler else _COMPUTED]:
+            yield from (Edge(source, target, label) for source in _doers(start, skill))
 
 
 def _node(intent: Intent, skill: Outline) -> Node:
@@ -84,26 +142,22 @@ def _sources(need: Need, skill: Outline) -> list[Node]:
     writes = [write for write in writes if any(write.key.parts)] or writes
     if not writes:
         return [Node("outside", "never set" if need.scope == "private" else "another skill")]
-    return [node for write in writes for node in _writers(write, skill)]
+    return [node for write in writes for node in _doers(write, skill)]
 
 
 def _may_give_value(write: Write, need: Need) -> bool:
     return not need.values or any(map(write.value.may_be, need.values))
 
 
-def _writers(write: Write, skill: Outline) -> list[Node]:
-    nodes = [_node(intent, skill) for intent in skill.intents if write in intent.writes]
-    return nodes or [Node("outside", f"{write.function}()")]
+def _doers(action: Write | Question | FormStart, skill: Outline) -> list[Node]:
+    """The handlers and ``then`` methods that reach `action`, or else the function it stands in."""
+    nodes = [_node(intent, skill) for intent in skill.intents if action in intent.actions]
+    nodes += [_method(name) for name, actions in skill.sequels.items() if action in actions]
+    return nodes or [_method(action.function)]
 
 
-def _questions(intent: Intent) -> Iterator[tuple[str, str]]:
-    for slot in intent.slots:
-        if slot.prompt:
-            yield f"asks {slot.name}", slot.prompt
-        if slot.confirm:
-            yield f"confirms {slot.name}", slot.confirm
-    if intent.confirm:
-        yield "confirms", intent.confirm
+def _method(name: str) -> Node:
+    return Node("outside", f"{name}()")
 
 
 def as_mermaid(edges: list[Edge]) -> str:

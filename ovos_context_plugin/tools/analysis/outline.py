@@ -4,13 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from ...language.syntax import read_lines
+from ...language.syntax import placeholders, read_lines
 
 FOLDERS = ("locale", "vocab", "dialog", "regex")
 _SUFFIXES = (".intent", ".voc", ".entity", ".rx", ".dialog", ".blacklist")
+
+UNKNOWN = "(computed)"
+"""Shown for a name that only running the skill would give."""
 
 
 class Locales:
@@ -34,6 +38,15 @@ class Locales:
         """For each Adapt keyword in lower case, the languages in which it can be said."""
         return self._languages_by(lambda path: map(str.lower, _keywords_in(path)))
 
+    def placeholders(self, file_name: str) -> list[str]:
+        """The slots in an ``.intent`` file, in any language."""
+        found: list[str] = []
+        for path in (each for paths in self.files.values() for each in paths):
+            if path.name == file_name:
+                with suppress(ValueError):
+                    found += placeholders("\n".join(read_lines(path)))
+        return found
+
     def _languages_by(self, names_in: Callable[[Path], Iterable[str]]) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
         for lang, paths in self.files.items():
@@ -45,6 +58,13 @@ class Locales:
 def group_names(regex: str) -> list[str]:
     """The keywords that an Adapt regex gives. It need not compile."""
     return re.findall(r"\(\?P<(\w+)>", regex)
+
+
+def hint(name: str, known: Iterable[str]) -> str:
+    """The end of a finding, if `name` is near one that is `known`."""
+    spellings = {each.lower(): each for each in sorted(known)}
+    near = get_close_matches(name.lower(), spellings, n=1, cutoff=0.8)
+    return f"; did you mean {spellings[near[0]]!r}?" if near else ""
 
 
 def _language(folder_name: str) -> str:
@@ -137,6 +157,47 @@ class Slot:
     type: str | None
     confirm: str | None
     place: Place
+    has_values: bool
+    is_many: bool
+    default: str | None
+    when: str | None
+    """This and `default` are text to show, even where they are computed."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A call of ``ask_user``, and the function that it stands in."""
+
+    dialog: str
+    answer: Slot
+    then: str | None
+    """None unless it is a method in the source."""
+    function: str
+
+
+@dataclass(frozen=True)
+class FormStart:
+    """A call of ``start_form``, and the function that it stands in."""
+
+    handler: str | None
+    """None unless it is a method in the source."""
+    filled: tuple[Mention, ...]
+    function: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Actions:
+    """What some code, with all that it calls, may do to carry the conversation on."""
+
+    writes: tuple[Write, ...]
+    questions: tuple[Question, ...]
+    starts: tuple[FormStart, ...]
+    reopenings: tuple[Mention, ...]
+    """The slot of each ``Reject(slot=...)``."""
+
+    def __contains__(self, action: Write | Question | FormStart) -> bool:
+        return action in self.writes or action in self.questions or action in self.starts
 
 
 @dataclass(frozen=True)
@@ -150,11 +211,14 @@ class Intent:
     excludes: tuple[Need, ...]
     keywords: tuple[tuple[Need, ...], ...]
     """One keyword of each group is required."""
+    captures: tuple[Name, ...]
+    """All its keywords, or the slots in its templates."""
     slots: tuple[Slot, ...]
+    has_computed_slots: bool
     confirm: str | None
     follow_up: bool
-    writes: tuple[Write, ...]
-    """By its handler and all that the handler calls."""
+    actions: Actions
+    """Those of its handler."""
 
 
 @dataclass(frozen=True)
@@ -172,8 +236,12 @@ class Outline:
 
     locales: Locales
     has_mixin: bool
+    actions: Actions
+    """Those of the whole source."""
     intents: list[Intent] = field(default_factory=list)
-    writes: list[Write] = field(default_factory=list)
+    has_computed_handlers: bool = False
+    sequels: dict[str, Actions] = field(default_factory=dict)
+    """The methods that take the answer to a question, by name."""
     own_keys: list[Need] = field(default_factory=list)
     """Private keys that the skill reads or removes."""
     slots: list[Slot] = field(default_factory=list)
@@ -191,7 +259,11 @@ class Outline:
 
     def setters(self, need: Need) -> list[Write]:
         """The writes that could supply `need`, counting those with computed keys."""
-        return [write for write in self.writes if write.may_set(need)]
+        return [write for write in self.actions.writes if write.may_set(need)]
+
+    def handled_by(self, method: str | None) -> list[Intent]:
+        """The intents that `method` is registered for."""
+        return [intent for intent in self.intents if intent.handler == method]
 
     def _can_be_said(self, keyword: str) -> bool:
         if keyword.lower() in self.locales.keywords:

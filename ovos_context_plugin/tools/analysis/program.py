@@ -5,11 +5,13 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from .code import FUNCTIONS, Code, Module, Namespace
 
 _OTHER_FOLDERS = {"test", "tests", "build", "dist", "venv", "site-packages", "node_modules"}
+_KNOWN_BASES = ("ovos_workshop.", "ovos_context_plugin.")
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,44 @@ class Program:
         self.modules: list[Code] = []
         self.classes: list[Code] = []
         self.functions: dict[str, list[Function]] = {}
+        self.methods: dict[str, list[Function]] = {}
+        """The functions that stand in a class."""
         self._namespaces: dict[str, list[Namespace]] = {}
         self.assigned_attributes: set[str] = set()
         for path in _python_files(folder):
             self._add_module(path)
+
+    @cached_property
+    def has_mixin(self) -> bool:
+        """Whether any class names ``ContextMixin`` as a base."""
+        return any(base.name == "ContextMixin" for each in self.classes for base in each.bases)
+
+    @cached_property
+    def inherits_unread_code(self) -> bool:
+        """Whether the skill has a base from a package other than its own, OVOS's and this one."""
+        pending = [base for each in self.skill_classes for base in each.bases]
+        seen = set[ast.AST]()
+        while pending:
+            base = pending.pop()
+            own = [each for each in self.classes if each.namespace.name == base.name]
+            if not own and not base.origin.startswith(_KNOWN_BASES):
+                return True
+            pending += [parent for each in own if each.node not in seen for parent in each.bases]
+            seen.update(each.node for each in own)
+        return False
+
+    @property
+    def skill_classes(self) -> list[Code]:
+        """Those with a base such as ``OVOSSkill``."""
+        return [
+            each
+            for each in self.classes
+            if any(base.name.endswith(("Skill", "Application")) for base in each.bases)
+        ]
+
+    def defines(self, name: str) -> bool:
+        """Whether `name` is one of the skill's modules or classes."""
+        return name in self._namespaces
 
     def reach(self, start: Code) -> list[Code]:
         """All the code that running `start` may run, with helpers read where they are called."""
@@ -80,7 +116,8 @@ class Program:
             yield code
             for function in self._callees(code):
                 arguments = function.arguments(code)
-                visit = (code.node, function.node, *(each.string for each in arguments.values()))
+                known = ((each.string, each.resolved.origin) for each in arguments.values())
+                visit = (code.node, function.node, *known)
                 if function.node not in stack and visit not in seen:
                     seen.add(visit)
                     yield from function.decorators
@@ -89,7 +126,7 @@ class Program:
     def _callees(self, code: Code) -> list[Function]:
         if not isinstance(code.node, ast.Call):
             return []
-        is_ours = code.owner in ("", "super", "skill") or code.owner in self._namespaces
+        is_ours = code.owner in ("", "super", "skill") or self.defines(code.owner)
         return self.functions.get(code.name, []) if is_ours else []
 
     def _only_called(self, codes: list[Code]) -> set[ast.AST]:
@@ -119,6 +156,8 @@ class Program:
             if isinstance(node, FUNCTIONS):
                 function = Function(node, body.namespace, closure)
                 self.functions.setdefault(node.name, []).append(function)
+                if isinstance(body.node, ast.ClassDef):
+                    self.methods.setdefault(node.name, []).append(function)
                 inner = function.body()
                 self._add_definitions(inner, inner.namespace)
             elif isinstance(node, ast.ClassDef):

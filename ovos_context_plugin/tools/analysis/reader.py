@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ...context.gates import Gates
 from ...context.writes import Change
-from . import calls
+from . import asking, calls
 from .code import COMPUTED, Code
 from .outline import FOLDERS, Locales, Mention, Outline
 from .program import Program
@@ -23,18 +23,25 @@ def read_skill(folder: Path) -> Outline:
     locales = Locales(_resource_root(program, folder))
     codes = program.calls()
     declared = list(calls.registrations(program, codes))
-    handlers = [each.handler for each in declared]
+    actions = asking.actions(codes, program)
+    sequels = asking.sequel_code(actions.questions, program)
+    handlers = [*(each.handler for each in declared), *sequels.values()]
     handlers += [calls.run_by(program, each) for each in program.functions.get("converse", ())]
-    bases = [base.name for each in program.classes for base in _bases_of(each)]
     source = "\n".join(ast.unparse(each.node) for each in program.modules)
     return Outline(
         locales,
-        has_mixin="ContextMixin" in bases,
-        intents=_once(each.intent() for each in declared),
-        writes=_once(calls.writes(codes)),
+        has_mixin=program.has_mixin,
+        actions=actions,
+        intents=_once(
+            each.intent(locales, asking.actions(each.handler, program)) for each in declared
+        ),
+        has_computed_handlers=any(each.handler_name not in program.functions for each in declared),
+        sequels={name: asking.actions(code, program) for name, code in sequels.items()},
         own_keys=_once(calls.own_keys(codes)),
         slots=_once(calls.slots(codes)),
-        files=_once(calls.files(codes), *(each.files() for each in declared)),
+        files=_once(
+            calls.files(codes), asking.dialogs(codes, program), *(each.files() for each in declared)
+        ),
         registered_keywords=_once(calls.registered_keywords(codes)),
         kept_on_self=_once(_kept_on_self(handlers, program.assigned_attributes)),
         attribute_reads=_once(calls.first_arguments(codes, "get_attribute")),
@@ -45,6 +52,7 @@ def read_skill(folder: Path) -> Outline:
             *map(_faults_in_class, program.classes),
             *map(_faults_in_registration, declared),
             _faults_in_decorators(codes),
+            asking.faults(codes, program),
         ),
     )
 
@@ -56,11 +64,7 @@ def _once(*groups: Iterable[_T]) -> list[_T]:
 
 def _resource_root(program: Program, folder: Path) -> Path:
     """The nearest folder with resources in it, from the skill's class up to `folder`."""
-    modules = [
-        each.place.path
-        for each in program.classes
-        if any(base.name.endswith(("Skill", "Application")) for base in _bases_of(each))
-    ]
+    modules = [each.place.path for each in program.skill_classes]
     if not modules:
         raise ValueError(f"{folder} holds no skill class")
     roots = {root for module in modules if (root := _nearest_root(module, folder))}
@@ -72,11 +76,6 @@ def _resource_root(program: Program, folder: Path) -> Path:
 def _nearest_root(module: Path, folder: Path) -> Path | None:
     parents = (folder / each for each in module.relative_to(folder).parents)
     return next((each for each in parents if any((each / n).is_dir() for n in FOLDERS)), None)
-
-
-def _bases_of(skill_class: Code) -> list[Code]:
-    assert isinstance(skill_class.node, ast.ClassDef)
-    return [skill_class.at(base) for base in skill_class.node.bases]
 
 
 def _faults_in_registration(registration: calls.Registration) -> Iterator[Mention]:
@@ -113,7 +112,7 @@ def _faults_in_decorators(codes: list[Code]) -> Iterator[Mention]:
 
 
 def _faults_in_class(skill_class: Code) -> Iterator[Mention]:
-    bases = _bases_of(skill_class)
+    bases = skill_class.bases
     names = [base.name for base in bases]
     is_stock = [base.origin.startswith("ovos_workshop.") for base in bases]
     if "ContextMixin" in names and any(is_stock[: names.index("ContextMixin")]):
