@@ -216,7 +216,7 @@ def test_a_computed_handler_may_be_any_method(check):
 )
 def test_computed_slots_may_have_any_name(check, slots):
     body = f"""
-        @intent_handler("a.intent", slots={slots})
+        @intent_handler("a.intent", slots={slots} + [Slot("y", when=[("_intent.time", "is_set")])])
         def a(self, message):
             self.start_form(self.a, dict(time=1))
             raise Reject(slot="time")
@@ -250,6 +250,32 @@ def test_rejecting_a_slot(check):
             raise Reject(slot="size")  # error: 'size'
     """
     check(body, ASK | {"a.intent": "book {day}"}, top=top)
+
+
+def test_malformed_slots(check):
+    body = """
+        @intent_handler("a.intent", slots=[
+            Slot("a", when=[("_intent.wya", "==", "x")]),  # error: names 'wya', which is no slot
+            Slot("b", when={"any": [f(), ("_intent.no", ">", f())]}),  # error: names 'no'
+            Slot("c", when=[("_intent.way", "=>", 1)]),  # error: unknown test '=>'
+            Slot("d", when="way"),  # error: conditions must be a list
+            Slot("e", when=[("way", "is_set")]),  # error: write _intent.way
+            Slot("f", when=[("_intent.g", "is_set")]),
+            Slot("g", when=[("_intent.f", "is_set")]),  # error: goes round in a circle
+            Slot("h", type="text", many=True),  # error: cannot take many values
+            Slot("i", values="ham"),  # error: values must be a list or a dict
+            Slot("j", type="colour", values=["red"]),  # error: unknown slot type
+            Slot("k", when=[("town", "is_set"), ("_intent.way", "time_passed", f()), *f()]),
+            Slot("l", type="text", many=f(), when=f(), values=f(), default=f()),
+            Slot("way"),
+            Slot("town", remember=True),
+        ])
+        def a(self, message):
+            self.ask_user("ask", then=self.a, values="ham")  # error: values must be a list
+            self.ask_user("ask", then=self.a, type="yesno", values=["x"])  # error: takes no values
+            return Slot("m", type="yesno", many=True)  # error: cannot take many values
+    """
+    check(body, ASK)
 
 
 def test_a_slot_with_values_needs_no_list(cli, tmp_path):

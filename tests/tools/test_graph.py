@@ -153,6 +153,7 @@ def test_questions_and_forms_opened_from_code(edges, tmp_path):
         def play(self, message):
             self.mark()
             self.ask_user("more", then=self.play, type="yesno")
+            raise Reject(slot="answer")
 
         def mark(self):
             self.set_context("playing")
@@ -175,6 +176,8 @@ def test_questions_and_forms_opened_from_code(edges, tmp_path):
         ("play()", "playing", "b"),
         ("play()", "asks", "more"),
         ("more", "answer", "play()"),
+        ("play()", "rejects answer", "more"),
+        ("play()", "rejects answer", "which"),
         ("queue()", "starts with guests#44; day", "b"),
         ("on_bell()", "starts", "b"),
         ("on_bell()", "asks", "(computed)"),

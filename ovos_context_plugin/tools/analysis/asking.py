@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...forms.lists import ANSWER
 from . import calls
 from .code import Code
 from .methods import method_name, why_no_method
 from .outline import UNKNOWN, Actions, FormStart, Mention, Question
 from .program import Program
+from .slots import declared_slot
 
-_RESERVED = ("answer", "utterance", "utterances", "lang")
+_RESERVED = (ANSWER, "utterance", "utterances", "lang")
 
 
 def actions(codes: list[Code], program: Program) -> Actions:
@@ -76,7 +78,7 @@ def _no_method(role: str, argument: Code, program: Program) -> Iterator[Mention]
 
 def _questions(codes: list[Code], program: Program) -> Iterator[Question]:
     for call in _mixin_calls(codes, program, "ask_user"):
-        answer = calls.slot(call, name="answer", prompt=None)
+        answer = declared_slot(call, ANSWER, prompt=None)
         for dialog in call.argument(0, "dialog").options:
             for then in call.argument(None, "then").options:
                 method = method_name(then, program)

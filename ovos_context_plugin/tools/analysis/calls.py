@@ -1,7 +1,6 @@
 """What a skill's calls into OVOS and this plugin mean: its intents, keys, slots and files."""
 
 import ast
-import builtins
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 
 from ...context.gates import Gate
 from ...context.keys import name_of
-from ...memory.conditions import Conditions, parse_conditions
 from .code import COMPUTED, Code
 from .outline import (
     UNKNOWN,
@@ -25,6 +23,7 @@ from .outline import (
     group_names,
 )
 from .program import Function, Program
+from .slots import declared_slot
 
 _FILE_ARGUMENTS = {
     "speak_dialog": (".dialog", 0, "key"),
@@ -102,50 +101,8 @@ def registered_keywords(codes: list[Code]) -> Iterator[Name]:
 def slots(codes: Iterable[Code]) -> Iterator[Slot]:
     """Each ``Slot(...)``, without the arguments that are computed."""
     for call in our_calls_to(codes, "Slot"):
-        yield slot(call, call.argument(0, "name").text or UNKNOWN, call.argument(1, "prompt").text)
-
-
-def slot(call: Code, name: str, prompt: str | None) -> Slot:
-    """What the keywords of ``Slot`` or ``ask_user`` declare."""
-    return Slot(
-        name,
-        prompt,
-        type=_slot_type(call.argument(None, "type")),
-        confirm=call.argument(None, "confirm").text,
-        place=call.place,
-        has_values=call.argument(None, "values").literal is not None,
-        is_many=call.argument(None, "many").literal is True,
-        default=_as_written(call.argument(None, "default")),
-        when=_condition(call.argument(None, "when")),
-    )
-
-
-def _slot_type(argument: Code) -> str | None:
-    code = argument.resolved
-    if isinstance(code.node, ast.Name) and not code.namespace.binds(code.node.id):
-        return code.name if code.origin in dir(builtins) else None
-    return None if code.literal in (None, COMPUTED) else str(code.literal)
-
-
-def _as_written(argument: Code) -> str | None:
-    """None for an argument that is absent, or that ``**`` may hide."""
-    if argument.literal is None or isinstance(argument.node, ast.Starred):
-        return None
-    return ast.unparse(argument.node) if argument.literal is COMPUTED else repr(argument.literal)
-
-
-def _condition(argument: Code) -> str | None:
-    """In words, unless it is computed or malformed."""
-    with suppress(TypeError, ValueError):
-        return _in_words(parse_conditions(argument.literal))
-    return _as_written(argument) if argument.literal else None
-
-
-def _in_words(conditions: Conditions) -> str:
-    return (" and " if conditions.needs_all else " or ").join(
-        f"({_in_words(part)})" if isinstance(part, Conditions) else str(part)
-        for part in conditions.parts
-    )
+        name, prompt = call.argument(0, "name"), call.argument(1, "prompt")
+        yield declared_slot(call, name.text or UNKNOWN, prompt.text)
 
 
 def files(codes: list[Code]) -> Iterator[Mention]:

@@ -1,16 +1,18 @@
-"""The errors in a skill's forms: a slot or a handler is named that is not there."""
+"""The errors in a skill's forms: a malformed slot, or a slot or handler that is not there."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from ...forms.lists import ANSWER
 from ...reading.slots import TYPES
-from .outline import UNKNOWN, Intent, Mention, Name, Outline, hint
-
-_ANSWER = Name(("answer",))
+from .outline import UNKNOWN, Intent, Mention, Name, Outline, Slot, hint
 
 
 def form_faults(skill: Outline) -> Iterator[Mention]:
     """Each would raise when the skill loads, or when its line runs."""
     yield from _unknown_types(skill)
+    yield from _malformed_slots(skill)
     yield from _bad_starts(skill)
     yield from _bad_reopenings(skill)
 
@@ -20,6 +22,34 @@ def _unknown_types(skill: Outline) -> Iterator[Mention]:
         if slot.type is not None and slot.type not in TYPES:
             text = f"unknown slot type {slot.type!r}: use one of {', '.join(TYPES)}"
             yield Mention(text, slot.place)
+
+
+def _malformed_slots(skill: Outline) -> Iterator[Mention]:
+    for intent in skill.intents:
+        yield from _refused(intent.slots, _all_slots(intent, skill))
+    for slot in *_loose_slots(skill), *(each.answer for each in skill.actions.questions):
+        yield from _refused([slot], [Name()])
+
+
+def _refused(slots: Sequence[Slot], names: Sequence[Name]) -> Iterator[Mention]:
+    """Run the mixin's own checks. The slots are filled in one by one, to find the line at fault."""
+    if not any(slot.known for slot in slots):
+        return
+    from ...skill import declaring, decorators  # noqa: PLC0415 - they import OVOS
+
+    form = [decorators.Slot(slot.name, remember=slot.may_be_remembered) for slot in slots]
+    words = re.findall(r"\w+", repr([slot.known.get("when") for slot in slots]))
+    others = [word for word in words if any(name.may_be(word) for name in names)]
+    for at, slot in enumerate(slots):
+        if slot.type not in (None, *TYPES):
+            continue  # it has a finding of its own
+        trial = [*form[:at], replace(form[at], type=slot.type, **slot.known), *form[at + 1 :]]
+        try:
+            declaring.check_slots(trial, others)
+        except (TypeError, ValueError) as error:
+            yield Mention(str(error), slot.place)
+        else:
+            form = trial
 
 
 def _bad_starts(skill: Outline) -> Iterator[Mention]:
@@ -37,7 +67,7 @@ def _bad_starts(skill: Outline) -> Iterator[Mention]:
 def _bad_reopenings(skill: Outline) -> Iterator[Mention]:
     """A helper may serve several forms, so it is enough that one of them has the slot."""
     forms = [(each.actions, _declared_slots(each, skill)) for each in skill.intents]
-    forms += [(actions, [_ANSWER]) for actions in skill.sequels.values()]
+    forms += [(actions, [Name((ANSWER,))]) for actions in skill.sequels.values()]
     for slot in skill.actions.reopenings:
         raisers = [names for actions, names in forms if slot in actions.reopenings]
         # A validator, or a handler that is computed, could belong to any form.
@@ -46,11 +76,14 @@ def _bad_reopenings(skill: Outline) -> Iterator[Mention]:
         yield from _unless_among(names, slot, "Reject names a slot that its form does not declare:")
 
 
-def _declared_slots(intent: Intent, skill: Outline) -> list[Name]:
+def _loose_slots(skill: Outline) -> list[Slot]:
     """A ``Slot`` that stands in no intent's list may be appended to any."""
     listed = {slot.place for each in skill.intents for slot in each.slots}
-    loose = (slot.name for slot in skill.slots if slot.place not in listed)
-    names = [*(slot.name for slot in intent.slots), *loose]
+    return [slot for slot in skill.slots if slot.place not in listed]
+
+
+def _declared_slots(intent: Intent, skill: Outline) -> list[Name]:
+    names = [slot.name for slot in (*intent.slots, *_loose_slots(skill))]
     if intent.has_computed_slots or UNKNOWN in names:
         return [Name()]
     return [Name((name,)) for name in names]
@@ -60,7 +93,7 @@ def _all_slots(intent: Intent, skill: Outline) -> list[Name]:
     return [*_declared_slots(intent, skill), *intent.captures]
 
 
-def _unless_among(names: Sequence[Name], slot: Mention, fault: str) -> Iterable[Mention]:
+def _unless_among(names: Sequence[Name], slot: Mention, fault: str) -> Iterator[Mention]:
     if not any(name.may_be(slot.text) for name in names):
         near = hint(slot.text, (name.text for name in names if name.text))
         yield Mention(f"{fault} {slot.text!r}{near}", slot.place)

@@ -114,6 +114,9 @@ def _asked_from_code(skill: Outline) -> Iterator[Edge]:
         node = Node("question", question.dialog, (str(question.then), question.answer.place))
         yield from (Edge(source, node, "asks") for source in _doers(question, skill))
         yield Edge(node, _method(question.then) if question.then else _COMPUTED, "answer")
+        sequel = skill.sequels.get(question.then or "")
+        if sequel and any(each.text == question.answer.name for each in sequel.reopenings):
+            yield Edge(_method(str(question.then)), node, "rejects answer")
 
 
 def _started_from_code(skill: Outline) -> Iterator[Edge]:

@@ -1,12 +1,13 @@
 """What a skill's source and resource files say about its dialogs, and where they say it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ...language.syntax import placeholders, read_lines
 
@@ -162,6 +163,9 @@ class Slot:
     default: str | None
     when: str | None
     """This and `default` are text to show, even where they are computed."""
+    known: Mapping[str, Any] = field(hash=False)
+    """Its `values`, `many`, `default` and `when`, as far as they are given and not computed."""
+    may_be_remembered: bool
 
 
 @dataclass(frozen=True)
