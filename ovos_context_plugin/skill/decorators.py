@@ -8,19 +8,17 @@ from inspect import Parameter, signature
 from itertools import count
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeVar, cast
 
-from ovos_bus_client.message import Message
-
 from ..context.gates import GateSpec
 from ..context.keys import Visibility
 from ..context.writes import Change
 from ..forms.form import Reject
 from ..forms.lists import type_of
 from ..matching.declaration import conditions_from
-from ..ovos.adapter import Skill
 from ..reading.slots import ANY
 
 if TYPE_CHECKING:
     from ..memory.conditions import Conditions
+    from ..ovos.adapter import Skill
 
 Handler = Callable[..., Any]
 F = TypeVar("F", bound=Handler)
@@ -79,7 +77,7 @@ class Slot:
             return value
         return list(value) if isinstance(value, list | tuple) else [value]
 
-    def checked(self, skill: Skill, value: Any, others: Mapping[str, Any]) -> Any:
+    def checked(self, skill: "Skill", value: Any, others: Mapping[str, Any]) -> Any:
         """The value to keep. Raises `Reject` if the validator turns it down."""
         if self.validate is None or (self.allow_any and value == ANY):
             return value
@@ -202,13 +200,15 @@ def _after_return(change: Change) -> Callable[[F], F]:
         )
 
         @wraps(handler)
-        def wrapper(skill: Skill, *args: Any, **kwargs: Any) -> Any:
+        def wrapper(skill: "Skill", *args: Any, **kwargs: Any) -> Any:
             if not (runtime := getattr(skill, "_context_runtime", None)):
                 raise TypeError(
                     _needs_mixin("removes_context" if change.is_removal else "adds_context")
                 )
             result = handler(skill, *args, **kwargs)
             if not is_overruled:
+                from ovos_bus_client.message import Message  # noqa: PLC0415 - check has no OVOS
+
                 # @killable_intent runs this on a thread, where only the argument names the room.
                 message = next((each for each in args if isinstance(each, Message)), None)
                 runtime.change(change, message)

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from ...forms.lists import ANSWER
+from ...skill.declaring import RESERVED
 from . import calls
 from .code import Code
 from .methods import method_name, why_no_method
 from .outline import UNKNOWN, Actions, FormStart, Mention, Question
 from .program import Program
 from .slots import declared_slot
-
-_RESERVED = (ANSWER, "utterance", "utterances", "lang")
 
 
 def actions(codes: list[Code], program: Program) -> Actions:
@@ -46,7 +45,7 @@ def faults(codes: list[Code], program: Program) -> Iterator[Mention]:
         else:
             yield from _no_method("then", then, program)
         for key in call.argument(None, "keep").keys:
-            if key.text in _RESERVED:
+            if key.text in (ANSWER, *RESERVED):
                 text = f"keep cannot have the key {key.text!r}, which the answer's message uses"
                 yield Mention(text, key.place)
     for call in _mixin_calls(codes, program, "start_form"):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...forms.lists import ANSWER
 from ...reading.slots import TYPES
+from ...skill import declaring, decorators
 from .outline import UNKNOWN, Intent, Mention, Name, Outline, Slot, hint
 
 
@@ -33,10 +34,6 @@ def _malformed_slots(skill: Outline) -> Iterator[Mention]:
 
 def _refused(slots: Sequence[Slot], names: Sequence[Name]) -> Iterator[Mention]:
     """Run the mixin's own checks. The slots are filled in one by one, to find the line at fault."""
-    if not any(slot.known for slot in slots):
-        return
-    from ...skill import declaring, decorators  # noqa: PLC0415 - they import OVOS
-
     form = [decorators.Slot(slot.name, remember=slot.may_be_remembered) for slot in slots]
     words = re.findall(r"\w+", repr([slot.known.get("when") for slot in slots]))
     others = [word for word in words if any(name.may_be(word) for name in names)]
