@@ -80,10 +80,10 @@ class Questions:
     @unlocked_property
     def _key(self) -> bytes:
         """It is on disk, so that a question outlasts a restart of its skill."""
-        path = Path(self._skill.file_system.path, "questions.key")
-        with _KEY_LOCK:
-            if not path.exists():
-                path.touch(0o600)
+        with _KEY_LOCK:  # ovos-workshop makes the folder on first use, and not safely for threads
+            path = Path(self._skill.file_system.path, "questions.key")
+            path.touch(0o600)
+            if not path.stat().st_size:
                 path.write_bytes(secrets.token_bytes(32))
             return path.read_bytes()
 
