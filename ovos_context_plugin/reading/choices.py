@@ -72,18 +72,27 @@ class Choices(Listing):
 
 
 def _spelt(phrases: list[str], lang: str) -> tuple[list[str], list[str]]:
-    """Each phrase's words, and its spelling keys. Most phrases need no more than lower case."""
+    """Each phrase's words, and its spelling keys. Most words need no more than lower case."""
     texts = [" ".join(each.lower().split()) for each in phrases]
-    words = set(" ".join(texts).split())
-    odd = {each for each in words if not (each.isascii() and each.isalnum())}
-    odd |= words.intersection(number_words(lang))
+    words, numbers = set(" ".join(texts).split()), number_words(lang)
+    odd = {each for each in words if not (each.isascii() and each.isalnum()) or each in numbers}
+    as_text, as_keys = dict[str, str](), dict[str, str]()
+    for word in odd:
+        as_text[word], as_keys[word] = _spelt_alone(word, lang)
+    counts = {word for word in odd if not numbers.keys().isdisjoint(as_text[word].split())}
     spelt = list(texts)
-    for at, text in enumerate(texts if odd else ()):
-        if not odd.isdisjoint(text.split()):
-            sentence = Sentence(phrases[at])
-            texts[at] = sentence.text
-            spelt[at] = " ".join(" ".join(spelling_keys(sentence, lang)).split())
+    for at, split in enumerate(map(str.split, texts) if odd else ()):
+        if counts and sum(map(counts.__contains__, split)) > 1:  # "twenty one" is one key
+            texts[at], spelt[at] = _spelt_alone(phrases[at], lang)
+        elif not odd.isdisjoint(split):
+            texts[at] = " ".join(filter(None, map(as_text.get, split, split)))
+            spelt[at] = " ".join(filter(None, map(as_keys.get, split, split)))
     return texts, spelt
+
+
+def _spelt_alone(phrase: str, lang: str) -> tuple[str, str]:
+    sentence = Sentence(phrase)
+    return sentence.text, " ".join(" ".join(spelling_keys(sentence, lang)).split())
 
 
 def _shared(keys: list[str], texts: list[str], meant: list[Any]) -> dict[str, tuple[Any, ...]]:

@@ -46,7 +46,7 @@ def on_offer(slots: Slots, focus: Focus) -> tuple[str, Sequence[Any], Grade] | N
     listing = slots.listings.get(name or "")
     if focus.offer and (focus.offer[0] == name or focus.wanted is not Wanted.VALUE or not listing):
         return *focus.offer, Grade.SURE
-    if name and isinstance(listing, Choices):
+    if name and isinstance(listing, Choices) and listing.values:
         if slots.specs[name].is_offered:
             return name, listing.values, Grade.SURE
         if len(listing.values) <= MAX_NAMED:  # nobody has heard their order
