@@ -1,6 +1,6 @@
 """An open form, and what its author asks of it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -53,7 +53,23 @@ Values = Mapping[str, Any]
 
 
 class Unavailable(Exception):
-    """The function that gives a slot's values or its default has failed."""
+    """One of a slot's functions has failed. The form keeps its answers, and calls it again."""
+
+    def __init__(self, cause: str, slot: str) -> None:
+        super().__init__(cause)
+        self.slot = slot
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A built-in line that a form says before its question."""
+
+    dialog: str
+    slot: str | None = None
+    values: Sequence[Any] = ()
+
+
+Note = Reject | Remark | Unavailable
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +105,8 @@ class Asked:
     type: str | None
     request: str
     """The sentence that led to it, whose words may come back: "play the second one"."""
+    offer: tuple[Any, ...] = ()
+    """The values that its text reads out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,9 +133,15 @@ class Form:
     """What a validator has replaced, where that may have to be checked or added to again."""
     defaulted: tuple[str, ...] = ()
     due: tuple[str, ...] = ()
-    """Slots to ask for first, even if they are optional or have a default."""
+    """Slots to ask for even if they are optional or have a default."""
     waiting: tuple[str, ...] = ()
     """Slots that cannot be asked for until another is filled."""
+    failed: tuple[str, ...] = ()
+    """Slots whose function has raised."""
+    unchecked: tuple[str, ...] = ()
+    """Slots whose value has yet to pass its list and its validator. No handler gets such a one."""
+    unread: Mapping[str, str] = field(default_factory=dict)
+    """What the request said for a slot whose values were not known yet."""
     queued: Mapping[str, list[Any]] = field(default_factory=dict)
     """For a slot that takes several values, what was said after its doubtful one."""
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -125,7 +149,7 @@ class Form:
     lists: Mapping[str, str] = field(default_factory=dict)
     """For each slot whose values a function gave, what stands for them."""
     offer: tuple[str, tuple[Any, ...]] | None = None
-    """The last slot whose values were read out, and those values."""
+    """The last slot whose values were read out, and those; none, if their order is unsure."""
     listed: int = 0
     """How many of its values "what are my options?" has gone through."""
     asked: Asked | None = None
@@ -155,3 +179,7 @@ class Form:
         return Focus(
             wanted, self.slot, filled, self.options, self.daypart, offer=self.offer, words=words
         )
+
+
+Outcome = tuple[Form, list[Note]]
+"""A form, and what came up on the way to it."""

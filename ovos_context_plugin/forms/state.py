@@ -73,21 +73,24 @@ def _hours(daypart: Any) -> tuple[int, int]:
 
 
 def _asked(part: Any) -> Asked:
-    dialog, text, then, seal, keep, kind, request = part
+    dialog, text, then, seal, keep, kind, request, offer = part
     if kind not in (None, *TYPES):
         raise ValueError(kind)
-    return Asked(str(dialog), str(text), str(then), str(seal), dict(keep), kind, str(request))
+    texts = str(dialog), str(text), str(then), str(seal)
+    return Asked(*texts, dict(keep), kind, str(request), tuple(offer))
 
 
 _SHARED_PARTS: dict[str, Callable[[Any], Any]] = {
     "values": dict,
     "doubts": _by_slot(tuple),
     "words": _by_slot(_names),
+    "unread": _by_slot(str),
     "daypart": _hours,
 }
 _FORM_PARTS: dict[str, Callable[[Any], Any]] = {
     **_SHARED_PARTS,
     **dict.fromkeys(("confirmed", "borrowed", "defaulted", "due", "waiting"), _names),
+    **dict.fromkeys(("failed", "unchecked"), _names),
     **dict.fromkeys(("slot", "question"), str),
     **dict.fromkeys(("misses", "listed"), int),
     "step": Step,

@@ -18,10 +18,12 @@ class FormWords:
     """A language that has no such file has no words."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        names = (*get_args(Command), *get_args(Place), *get_args(Kind))
+        names = (*get_args(Command), *get_args(Place), *get_args(Kind), "choosing")
         self._lists = read_lists(lexicon, "forms.txt", names)
         self.commands: Phrases[Command] = self._table(*get_args(Command))
         self.places: Phrases[Place] = self._table(*get_args(Place))
+        self.choosing = {word for each in self._lists.get("choosing", ()) for word in each.split()}
+        """The words that only say that a choice is being made."""
         self._kinds = {kind: self._table(kind) for kind in get_args(Kind)}
 
     def has(self, kind: Kind) -> bool:

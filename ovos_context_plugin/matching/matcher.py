@@ -281,20 +281,27 @@ class Round:
         exact = grammar.read(cues)
         if exact and exact.confidence >= PADDED:
             return [exact]
-        if intent.slots and self._fits_around_values(intent, grammar, cues.sentence):
-            return [Wording(PADDED)]
+        if intent.slots and (around := self._around_values(intent, grammar, cues.sentence)):
+            return [Wording(PADDED, around.slots)]
         lang = closest_language(self.lang, intent.templates) or ""
         near = self.catalog.near.read(grammar.lines, lang, grammar.words, cues)
         return [each for each in (exact, near) if each]
 
-    def _fits_around_values(self, intent: Intent, grammar: Templates, sentence: Sentence) -> bool:
-        """Whether "order a large pizza with ham" is "order a pizza" once its values are out."""
+    def _around_values(
+        self, intent: Intent, grammar: Templates, sentence: Sentence
+    ) -> Wording | None:
+        """How "order a large pizza with ham" is "order a pizza" once its values are out.
+
+        Only the skill knows the values that a function gives, so those stay in their places.
+        """
         if not grammar.could_fit(sentence):
-            return False
+            return None
         slots = self.catalog.slots(intent, self.lang)
+        unknown = {spec.name for spec in intent.slots if spec.has_function}
         rest = without_values(sentence, slots, self.heard.now)
-        wordings = (grammar.read(slots.lexicon.cues(each)) for each in rest)
-        return any(each and each.confidence >= PADDED and not each.slots for each in wordings)
+        wordings = filter(None, (grammar.read(slots.lexicon.cues(each)) for each in rest))
+        fitting = (each for each in wordings if each.confidence >= PADDED)
+        return next((each for each in fitting if each.slots.keys() <= unknown), None)
 
     def _judge(self, intent: Intent, wording: Wording, context: LiveContext) -> Verdict:
         said, points = wording.slots, lexicon(self.lang).points

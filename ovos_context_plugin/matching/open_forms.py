@@ -52,7 +52,14 @@ def form_verdict(
 
 def _is_of(form: Form, intent: str, slots: Slots) -> bool:
     """A client that carries its session can name any slot."""
-    names = {form.slot, *form.doubts, *form.due, *(form.offer or ())[:1]}
+    names = {
+        form.slot,
+        *form.doubts,
+        *form.due,
+        *form.defaulted,
+        *form.unread,
+        *(form.offer or ())[:1],
+    }
     is_question = name_of(intent) == QUESTION
     return names <= {None, *slots.specs} and is_question == (form.asked is not None)
 

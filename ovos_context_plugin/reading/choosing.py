@@ -45,7 +45,11 @@ def on_offer(slots: Slots, focus: Focus) -> tuple[str, Sequence[Any], Grade] | N
         return name, focus.options[:MAX_NAMED], Grade.SURE
     listing = slots.listings.get(name or "")
     if focus.offer and (focus.offer[0] == name or focus.wanted is not Wanted.VALUE or not listing):
-        return *focus.offer, Grade.SURE
+        offered, values = focus.offer
+        if values:
+            return offered, values, Grade.SURE
+        if unsure := slots.listings.get(offered):
+            return offered, unsure.values, Grade.PART
     if name and isinstance(listing, Choices) and listing.values:
         if slots.specs[name].is_offered:
             return name, listing.values, Grade.SURE

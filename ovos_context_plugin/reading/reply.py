@@ -123,5 +123,7 @@ class Reply:
     """For a doubt in a slot that takes several: all its values, and each doubt's list, in order."""
     added: tuple[str, ...] = ()
     """Those of such slots that keep the values that they had."""
+    unread: Mapping[str, str] = field(default_factory=dict)
+    """What a request said for a slot and its list lacks, where nothing else may stand in."""
     unlisted: tuple[str, ...] = ()
     """Things that were enumerated with such values, and that no list has."""

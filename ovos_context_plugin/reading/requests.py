@@ -13,6 +13,7 @@ from .choices import Choices
 from .many import split_texts
 from .reader import LEADING, Reader
 from .reply import Act, Focus, Reply
+from .resolving import Resolution
 from .slots import AMOUNTS, Slots
 
 _LONGEST_STORED = 256
@@ -56,21 +57,28 @@ def read_request(
             values[name] = _as_said(name, span, reader)
     doubts = {name: options for name, options in heard.doubts.items() if name not in values}
     spoken_of = {*values, *heard.places, *dict(heard.rejected), *places}
-    # Neither a default nor nothing at all may stand in for what was said and not understood.
-    unread = [
-        name
+    stray = leftover.difference(*(span.positions for span in places.values()))
+    unread = {
+        name: sentence.as_said(places[name]) if name in places else ""
         for name, spec in slots.specs.items()
         if (spec.has_default or spec.values is not None) and name not in {*values, *doubts}
-        if name in spoken_of or (leftover and spec.has_default and _may_be_left_over(name, slots))
-    ]
+        if _is_unread(name, heard, places.get(name), leftover)
+        or (stray and spec.has_default and _may_be_left_over(name, slots))
+    }
     return Request(
-        heard.reply(values=values, doubts=doubts, reopened=tuple(unread)),
+        heard.reply(values=values, doubts=doubts, unread=unread),
         [
             name
             for name in slots.specs
             if name not in spoken_of and (name in pointing or not leftover)
         ],
     )
+
+
+def _is_unread(name: str, heard: Resolution, place: Span | None, leftover: set[int]) -> bool:
+    """Whether something was said for the slot, and no other slot has taken those words."""
+    is_left_over = place is not None and not leftover.isdisjoint(place.positions)
+    return is_left_over or name in heard.places or name in dict(heard.rejected)
 
 
 def _as_said(name: str, span: Span, reader: Reader) -> Any:
@@ -120,7 +128,9 @@ def without_values(sentence: Sentence, slots: Slots, now: datetime) -> list[Sent
     """The sentence less its values; and less the small words that led up to them: "with", "for"."""
     reader = Reader(sentence, slots, Focus(is_request=True), now)
     heard = reader.resolve()
-    if not (heard.places or heard.values or heard.daypart) or reader.leftover(heard):
+    has_unknown_lists = any(spec.has_function for spec in slots.specs.values())
+    is_unexplained = reader.leftover(heard) and not has_unknown_lists
+    if not (heard.places or heard.values or heard.daypart) or is_unexplained:
         return []
     words, cues = sentence.words, reader.cues.of
     spoken = heard.explained - {

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from typing import Any
 
+from ..language.form_words import form_words
 from ..language.lexicon import Cue, lexicon
 from ..language.syntax import sample
 from ..language.text import Phrases, Sentence, closest_language, phrases
@@ -44,6 +45,16 @@ class SlotSpec:
     """Whether those are on offer in their order, even if the question does not name them."""
 
     @property
+    def has_function(self) -> bool:
+        """Whether its values are worked out for each form."""
+        return self.values == ""
+
+    @property
+    def may_repeat(self) -> bool:
+        """Whether one value may be in its list twice, as two children may be of one age."""
+        return self.type in ("number", "duration")
+
+    @property
     def can_be_skipped(self) -> bool:
         """Whether the form can do without an answer."""
         return self.allow_any or self.has_default or not self.is_required
@@ -65,6 +76,8 @@ class Slots:
         self.lang = lang
         self.lexicon = lexicon(lang)
         self.own_words = own_words
+        if any(each.is_many or each.values is not None for each in self.specs.values()):
+            self.own_words = {*own_words, *form_words(self.lexicon).choosing}
         """The words of the intent itself, which tell nothing new."""
         self._blacklists = {k: phrases(lines) for k, lines in (blacklists or {}).items()}
         self.listings = {k: v for k, v in listings.items() if self.specs[k].type not in TEXTS}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from ovos_utils import flatten_list
 from ovos_utils.log import LOG
 
 from ..forms.form import Form
@@ -16,7 +17,7 @@ from ..matching.templates import Templates
 from ..memory.storage.base import StorageError
 from ..reading.reply import Reply
 from ..reading.requests import read_request, read_stored
-from ..reading.slots import ANY, TEXTS, Slots, as_json
+from ..reading.slots import ANY, TEXTS, Slots, SlotSpec, as_json
 from .decorators import Slot
 from .room import Room
 
@@ -29,6 +30,9 @@ _KINDS: dict[str | None, tuple[type, ...]] = {
     **dict.fromkeys((None, *TEXTS), (str,)),
     "number": (int, float),
     "yesno": (bool,),
+    "date": (date,),
+    "time": (time,),
+    "duration": (timedelta,),
 }
 
 
@@ -81,6 +85,47 @@ class Arrival:
         filled.still_open = [name for name in request.open_to_context if name not in filled.values]
         return filled
 
+    def given(self, values: Mapping[str, Any]) -> Filled:
+        """The slots of ``start_form``. A text is read as one from context is."""
+        filled, unread = Filled(sources=dict.fromkeys(values, "start_form")), {}
+        for name, value in values.items():
+            spec = self.slots.specs.get(name) or SlotSpec(name)
+            is_list = spec.is_many and isinstance(value, list | tuple)
+            read = [self._given(each, spec) for each in (value if is_list else [value])]
+            if None in read:
+                unread[name] = str(value)
+            else:
+                filled.values[name] = flatten_list(read) if spec.is_many else read[0]
+        empty = [spec.name for spec in self._intent.slots if spec.name not in values]
+        self.take_from_context(empty, filled)
+        filled.still_open = [name for name in empty if name not in filled.values]
+        filled.reply = Reply(unread=unread)
+        return filled
+
+    def _given(self, value: Any, spec: SlotSpec) -> Any:
+        if spec.allow_any and value == ANY:
+            return value
+        if not isinstance(value, str) and spec.type and type(value) not in _KINDS[spec.type]:
+            cause = (
+                f"start_form is given {value!r:.40} for {spec.name!r}, which takes a {spec.type}"
+            )
+            raise TypeError(f"{self._intent.skill_id}: {cause}")
+        is_known = spec.name in self.slots.specs
+        return read_stored(value, spec.name, self.slots, self._now) if is_known else value
+
+    def with_unread(self, reply: Reply, unread: Mapping[str, str]) -> Reply:
+        """`reply` with what the request said for the slots whose values have now come."""
+        for name, text in unread.items():
+            if text and name not in {*reply.values, *reply.doubts}:
+                said = read_request(Sentence(text), {name: text}, self.slots, self._now).reply
+                parts = {
+                    part: {**getattr(reply, part), name: getattr(said, part)[name]}
+                    for part in ("values", "doubts", "items", "words")
+                    if name in getattr(said, part)
+                }
+                reply = replace(reply, **parts)  # type: ignore[arg-type]
+        return reply
+
     def take_from_context(self, names: list[str], filled: Filled) -> None:
         """Fill `names` from context, where it has a value that they can take."""
         if not names:
@@ -105,24 +150,32 @@ class Arrival:
             with suppress(TypeError, ValueError):  # another skill may keep something else there
                 if stored is not None:
                     value = _revived(stored, slot, self.slots)
-                    if not slot.sees_others:  # or else the form checks it, once it has them
+                    if not slot.is_kept_as_said:
                         slot.checked(skill, value, {})
                     values[slot.name] = value
         return values
 
-    def memorise(self, slots: Mapping[str, Slot], form: Form) -> None:
-        """Keep what the user has said for the slots that are to be remembered."""
-        for name, value in form.values.items():
-            if (
-                name in slots
-                and slots[name].remember
-                and name not in (*form.borrowed, *form.defaulted)
-            ):
-                try:
-                    self._room.settings.storage.set(self._room.stores.owner, name, as_json(value))
-                except StorageError as error:
-                    LOG.error(f"{self._intent.skill_id} cannot remember {name!r}: {error}")
-                    return
+    def memorise(self, slots: Mapping[str, Slot], form: Form) -> dict[str, Any]:
+        """Keep what was said for the slots to be remembered, and return what it replaced."""
+        said = {
+            name: as_json(value if slots[name].is_kept_as_said else form.values[name])
+            for name, value in form.given.items()
+            if name in slots and slots[name].remember and name not in form.borrowed
+        }
+        return self.store(said)
+
+    def store(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Set these attributes of the user's, and return their earlier values."""
+        earlier = {}
+        for name, value in values.items():
+            try:
+                storage, owner = self._room.settings.storage, self._room.stores.owner
+                earlier[name] = storage.get(owner, name)
+                storage.set(owner, name, value)
+            except StorageError as error:
+                LOG.error(f"{self._intent.skill_id} cannot remember {name!r}: {error}")
+                break
+        return earlier
 
     def _caught(
         self, sentence: Sentence, data: dict[str, Any], from_context: dict[str, str] | None

@@ -189,7 +189,7 @@ def _check_code(slot: Slot) -> None:
     for kind, function in ("values", slot.values), ("default", slot.default):
         if callable(function):
             try:
-                signature(function).bind(*["self", "slots"][ismethod(function) :])
+                signature(function).bind(*(["slots"] if ismethod(function) else ["self", "slots"]))
             except TypeError:
                 raise TypeError(f"a function for {kind} must take (self, slots)") from None
     if not callable(slot.default):
@@ -205,8 +205,8 @@ def _check_dependencies(slots: Sequence[Slot], other_names: Collection[str]) -> 
         if slot.conditions is None:
             continue
         needs[slot.name] = slot.conditions.facts
-        for name in sorted(needs[slot.name].difference(names, other_names)):
-            raise ValueError(f"when of slot {slot.name!r} names {name!r}, which is no slot")
+        if unknown := sorted(needs[slot.name].difference(names, other_names)):
+            raise ValueError(f"when of slot {slot.name!r} names {unknown[0]!r}, which is no slot")
         for source in (test.attribute.source.strip() for test in slot.conditions.tests):
             if source in forgetful:
                 raise ValueError(

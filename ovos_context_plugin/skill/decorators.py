@@ -71,6 +71,11 @@ class Slot:
         names = _parameters(self.validate).keys()
         return "slots" in names and bool(names - {"slots", "self"})
 
+    @property
+    def is_kept_as_said(self) -> bool:
+        """Whether memory holds it as it was given, so that a form can check it anew."""
+        return self.sees_others or self.many or self.values is not None
+
     def held(self, value: Any) -> Any:
         """A value from code as the slot holds it."""
         if not self.many or value is None or (self.allow_any and value == ANY):

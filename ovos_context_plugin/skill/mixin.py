@@ -138,11 +138,11 @@ class ContextMixin(_Base):
         Its ``message.data`` holds the ``answer``, read as a `Slot` with this `type` and these
         `values` would read it, and all that is in `keep`.
         """
-        serving = self._context_runtime.registry.serving
+        handlers = self._context_runtime.registry.handlers
         with blaming(self.skill_id):
             room = self._context_runtime.room(message)
-            form = serving.questions.form_for(room, dialog, then, type, values, keep)
-        serving.ask(room, form, data, then)
+            form = handlers.questions.form_for(room, dialog, then, type, values, keep)
+        handlers.ask(room, form, data, then)
 
     def start_form(
         self,
@@ -158,7 +158,7 @@ class ContextMixin(_Base):
         registry = self._context_runtime.registry
         with blaming(self.skill_id):
             room, intent = self._context_runtime.room(message), registry.intent_of(handler)
-        registry.serving.start(room, *intent, values)
+        registry.handlers.start(room, *intent, values)
 
     # Memory
 

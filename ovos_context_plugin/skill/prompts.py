@@ -7,15 +7,16 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from ..forms.form import Form, Reject, Step
-from ..forms.lists import NO_VALUES
-from ..language.markup import Rendered, as_words, without_markup, without_tags
+from ..forms.form import Form, Note, Reject, Remark, Step
+from ..forms.lists import ANSWER, NO_VALUES
+from ..language.markup import Rendered, as_words, without_tags
 from ..language.speaking import spoken, spoken_list
 from ..ovos.adapter import Skill
 from ..reading.choices import MAX_NAMED, Choices
-from ..reading.choosing import named_in, on_offer
+from ..reading.choosing import on_offer
 from ..reading.slots import ANY, Slots
 from .decorators import IntentRules
+from .offering import offered_in
 from .room import current_message, outside_tags
 
 MAX_KEPT_QUESTION = 2000
@@ -28,7 +29,7 @@ _BY_STEP = {
     Step.REFUSED: "form_refused",
     Step.EMPTY: "form_empty",
 }
-_CLARIFYING = ("form_which", "form_heard", "form_which_of_many")
+_CLARIFYING = ("form_which", "form_heard", "form_which_of_many", "form_only")
 _OFFERING = ("form_options", "form_some_options")
 _BUILT_IN = {
     *(*_BY_STEP.values(), *_CLARIFYING, *_OFFERING),
@@ -36,7 +37,6 @@ _BUILT_IN = {
     *("form_no_such", "form_unlisted", "form_which_one", "form_instead"),
 }
 _PLACEHOLDER = re.compile(r"\{(options|values|count)\}")
-_MOST_OFFERED = 30
 
 
 class Prompts:
@@ -50,43 +50,49 @@ class Prompts:
     def first_asking(self, form: Form, data: Mapping[str, Any]) -> tuple[Form, str]:
         """A question from code as it will be asked again, and as it is asked now."""
         assert form.asked
-        text = self._render(
-            form.asked.dialog.removesuffix(".dialog"), self._data(form) | dict(data)
-        )
+        dialog = form.asked.dialog
+        text = self._render(dialog.removesuffix(".dialog"), self._data(form) | dict(data))
         if not isinstance(text, Rendered) and (message := current_message()):  # no file's name
             text = without_tags(text, outside_tags(message))
-        kept = text if len(text) <= MAX_KEPT_QUESTION else ""
-        return replace(
-            form, asked=replace(form.asked, text=kept, dialog=form.asked.dialog[:MAX_KEPT_QUESTION])
-        ), text
+        is_short = len(text) <= MAX_KEPT_QUESTION
+        asked = replace(
+            form.asked, text=text if is_short else "", dialog=dialog[:MAX_KEPT_QUESTION]
+        )
+        lists = [each for each in data.values() if isinstance(each, list | tuple)]
+        form = self._with_offer(form, text, lists)
+        return replace(form, asked=replace(asked, offer=form.offer[1] if form.offer else ())), text
 
     def speak(
-        self, form: Form, remarks: list[Reject], *, text: str = "", is_silent: bool = False
+        self, form: Form, notes: Sequence[Note], *, text: str = "", is_silent: bool = False
     ) -> Form:
-        """Say the remarks and the next question. Returns `form` with that question noted."""
-        if form.step is Step.DONE and not remarks:
+        """Say the notes and the next question. Returns `form` with that question noted."""
+        if form.step is Step.DONE and not notes:
             return form
-        if form.step is Step.ASK and form.slot in self._slots.listings:
-            is_same = form.offer is not None and form.offer[0] == form.slot
-            form = form if is_same else replace(form, offer=None, listed=0)
-        data = self._data(form)
+        is_listed = form.step is Step.ASK and form.slot in self._slots.listings
+        if is_listed and form.offer and form.offer[0] != form.slot:
+            form = replace(form, offer=None, listed=0)
         if form.step is Step.CHANGE and form.lists.get(form.slot or "") == NO_VALUES:
-            remarks = [*remarks, Reject("form_empty")]
-        for remark in remarks:
-            form = self._remark(form, remark, data)
-        dialog = self._dialog(form)
+            notes = [*notes, Remark("form_empty")]
+        data = self._data(form)
+        for note in notes:
+            if isinstance(note, Remark):
+                form = self._remark(form, note, data)
+            elif isinstance(note, Reject) and note.dialog:
+                self._skill.speak_dialog(note.dialog, data | dict(note.data))
+        dialog = self._dialog(form, notes)
         if form.asked and dialog == form.asked.dialog:
             text = Rendered(text or form.asked.text)
+            form = replace(form, offer=(ANSWER, form.asked.offer)) if form.asked.offer else form
         elif dialog:
             text = self._render(dialog.removesuffix(".dialog"), data)
+            form = self._with_offer(form, text, []) if is_listed else form
         if not text and form.is_open:  # a language that cannot ask
             return replace(form, step=Step.CANCELLED)
         if text and not is_silent:
             meta = {"dialog": str(dialog).removesuffix(".dialog"), "data": data}
             self._skill.speak(text, form.is_open, meta=meta)
-        if len(text) > MAX_KEPT_QUESTION:
-            return replace(form, question=self._render("form_which_one", data), offer=None)
-        return self._with_offer(replace(form, question=text))
+        is_short = len(text) <= MAX_KEPT_QUESTION
+        return replace(form, question=text if is_short else self._render("form_which_one", data))
 
     def _data(self, form: Form) -> dict[str, Any]:
         data = dict.fromkeys(self._declared, "") | {
@@ -99,7 +105,7 @@ class Prompts:
             data.setdefault("options", self._either(str(form.slot), listing.values[:MAX_NAMED]))
         return data
 
-    def _dialog(self, form: Form) -> str | None:
+    def _dialog(self, form: Form, notes: Sequence[Note]) -> str | None:
         name = str(form.slot)
         match form.step:
             case Step.ASK if form.asked:
@@ -111,6 +117,8 @@ class Prompts:
                 return self._declared[name].prompt or built_in
             case Step.CLARIFY if len(form.options) > MAX_NAMED:
                 return "form_which_of_many"
+            case Step.CLARIFY if _is_what_is_left(form, notes):
+                return "form_only"
             case Step.CLARIFY:
                 return "form_heard" if name in self._slots.free else "form_which"
             case Step.CONFIRM_SLOT:
@@ -119,39 +127,35 @@ class Prompts:
                 return self._confirm
         return _BY_STEP.get(form.step or Step.DONE)
 
-    def _with_offer(self, form: Form) -> Form:
-        """Note the values that the question names, so that "the second one" is as it was heard."""
-        if form.step is not Step.ASK or form.slot not in self._slots.listings:
-            return form
+    def _with_offer(self, form: Form, question: str, lists: Sequence[Sequence[Any]]) -> Form:
         name = str(form.slot)
-        named = named_in(without_markup(form.question), name, self._slots)
-        if named and len(named) <= _MOST_OFFERED:
-            return replace(form, offer=(name, named))
-        return form
+        if not (listing := self._slots.listings.get(name)):
+            return form
+
+        page = tuple(listing.values[:MAX_NAMED])
+        if len(page) > 1 and as_words(self._either(name, page)) in question:  # it has {options}
+            return replace(form, offer=(name, page))
+        offered = offered_in(question, lists, name, self._slots, self._now)
+        return form if offered is None else replace(form, offer=(name, offered))
 
     # Remarks
 
-    def _remark(self, form: Form, remark: Reject, data: dict[str, Any]) -> Form:
-        dialog, own = remark.dialog, dict(remark.data)
+    def _remark(self, form: Form, remark: Remark, data: dict[str, Any]) -> Form:
+        dialog, own = remark.dialog, dict[str, Any]()
         match dialog:
             case "form_options":
                 form, dialog, own = self._options(form, remark.slot)
             case "form_so_far":
-                values = [
-                    self._recalled(name, form) for name in self._slots.specs if name in form.values
-                ]
-                dialog = dialog if values else "form_nothing_yet"
-                own = {"values": ", ".join(values)}
+                filled = [name for name in self._slots.specs if name in form.values]
+                dialog = dialog if filled else "form_nothing_yet"
+                own = {"values": ", ".join(self._recalled(name, form) for name in filled)}
             case "form_no_such":
                 offer = on_offer(self._slots, form.focus)
                 own = {"count": len(offer[1]) if offer else 0}
             case "form_unlisted":
-                own = {"values": self._either("", own.get("values", ()))}
-        if dialog in _BUILT_IN:
-            if text := self._render(str(dialog), data | own):
-                self._skill.speak(text, False, meta={"dialog": dialog, "data": data | own})
-        elif dialog:
-            self._skill.speak_dialog(dialog, data | own)
+                own = {"values": self._either("", remark.values)}
+        if text := self._render(dialog, data | own):
+            self._skill.speak(text, False, meta={"dialog": dialog, "data": data | own})
         return form
 
     def _options(self, form: Form, name: str | None) -> tuple[Form, str, dict[str, Any]]:
@@ -175,7 +179,7 @@ class Prompts:
         is_going_on = form.offer is not None and form.offer[0] == name and form.listed < len(values)
         start = form.listed if is_going_on and not form.options else 0
         page = tuple(values[start : start + MAX_NAMED])
-        dialog = "form_options" if len(page) == len(values) else "form_some_options"
+        dialog = "form_options" if start + len(page) == len(values) else "form_some_options"
         form = replace(form, offer=(name, page), listed=start + len(page))
         return form, dialog, {"options": self._either(name, page)}
 
@@ -217,3 +221,9 @@ class Prompts:
         if value == ANY and name in self._declared and self._declared[name].allow_any:
             return lexicon.first("any") or value
         return listing.name(value) if isinstance(listing, Choices) and listing.has(value) else value
+
+
+def _is_what_is_left(form: Form, notes: Sequence[Note]) -> bool:
+    """Whether the question is if the rest of a list will do, without what the form lacks."""
+    is_short = any(isinstance(each, Remark) and each.dialog == "form_unlisted" for each in notes)
+    return is_short and isinstance(form.options[0], list)

@@ -100,8 +100,8 @@ def _checked(keep: Mapping[str, Any] | None) -> dict[str, Any]:
     """As the method will get it."""
     if not isinstance(keep, Mapping | None) or not all(isinstance(key, str) for key in keep or ()):
         raise TypeError(f"keep must be a dict with texts for keys, not {keep!r:.40}")
-    for name in (name for name in (ANSWER, *RESERVED) if name in (keep or ())):
-        raise ValueError(f"keep cannot hold {name!r}, which message.data has already")
+    if taken := [name for name in (ANSWER, *RESERVED) if name in (keep or ())]:
+        raise ValueError(f"keep cannot hold {taken[0]!r}, which message.data has already")
     try:
         text = to_json(dict(keep or {}))
     except TypeError as error:

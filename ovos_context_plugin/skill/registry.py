@@ -25,9 +25,9 @@ from ..reading.listing import LONGEST_HINT, listing_of
 from .declaring import Names, declare
 from .decorators import Handler, IntentRules, blaming
 from .files import Files
+from .handlers import Handlers
 from .link import Link
 from .room import Room
-from .serving import Serving
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ class Registry:
         self._catalog = Catalog()
         """The skill's own copy, for reading slots."""
         self._lock = self._catalog.lock
-        self.serving = Serving(skill, self._catalog, room_of)
+        self.handlers = Handlers(skill, self._catalog, room_of)
         self._intents: dict[str, _Registered] = {}
         self._names = Names(type(skill))
         self._files: dict[tuple[str, str], Files] = {}
@@ -259,7 +259,7 @@ class Registry:
         if not registered.is_enabled:
             registered.is_enabled = True
             if handler := registered.handler:
-                self.serving.serve(registered.topic, registered.rules, handler)
+                self.handlers.serve(registered.topic, registered.rules, handler)
             self._hand_over([registered])
 
     def _disable(self, registered: _Registered) -> None:

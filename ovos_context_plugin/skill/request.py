@@ -1,24 +1,25 @@
 """Stand between a dispatch and its handler: settle the slots, and ask for what is missing."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy, deepcopy
 from dataclasses import replace
 from inspect import signature
 from typing import Any
 
+from ovos_utils.log import LOG
+
 from ..context.entry import Entry
 from ..context.keys import name_of
-from ..forms.form import Form, Reject, Step, Unavailable
+from ..forms.form import Form, Outcome, Reject, Step, Unavailable
 from ..forms.lists import ANSWER, slots_of
 from ..forms.settling import Others
 from ..forms.state import FORM, LAST, decode, decode_reply, encode, state_key
-from ..forms.steps import Outcome, advance, reopen
+from ..forms.steps import advance, missed, reopen
 from ..language.text import Sentence
 from ..matching.catalog import Catalog
 from ..matching.intent import Intent
-from ..memory.conditions import intent_store
 from ..ovos import topics
 from ..ovos.sessions import local_now
 from ..plugin.tracing import clip
@@ -30,16 +31,10 @@ from .prompts import Prompts
 from .room import Room, run_for
 from .slot_code import SlotCode, unknown_slot
 
-_MOST_READINGS = 4
-"""A sentence is read again when what it said has brought other values: "the Ritz in Lisbon"."""
-
-Note = Mapping[str, Any]
+PluginNote = Mapping[str, Any]
 """What the plugin says of its match."""
-
-
-def call(handler: Handler, message: Any) -> None:
-    """As OVOS does, with the message if the handler takes one."""
-    run_for(message, handler, *([message] if signature(handler).parameters else []))
+Reading = tuple[Form, Reply]
+"""What was known before, and what has been said."""
 
 
 class Request:
@@ -70,13 +65,12 @@ class Request:
         self._rules = self._code.rules(intent.needs_confirming)
         self._sources: dict[str, str] = {}
 
-    def hear(self, note: Note | None) -> None:
+    def hear(self, note: PluginNote | None) -> None:
         """Take the sentence that core has dispatched."""
         data, earlier = self._message.data, decode((note or {}).get("state"))
         with self._closing_on_error():
-            if not isinstance(data.get("utterance"), str):  # another skill has sent the topic
-                names = (*self._intent.slot_names, *self._slots)
-                before, outcome = self._given({name: data[name] for name in names if name in data})
+            if not isinstance(data.get("utterance"), str):
+                before, outcome = self._sent(data)
             elif earlier is None or note is None:
                 before, outcome = self._opening(note)
             else:
@@ -85,16 +79,17 @@ class Request:
 
     def start(self, values: Mapping[str, Any]) -> None:
         """Open the form with these values, and with what context and memory add."""
-        filled = Filled(dict(values))
-        self._use_lists(self._first_lists(filled.values))
-        self._arrival.take_from_context(
-            [name for name in self._slots if name not in values], filled
-        )
-        self._sources = filled.sources
+        if self._is_excluded():
+            self._go_on(Form(), (Form(step=Step.REFUSED), []))
+            return
+
+        def read(_earlier: Reply) -> Reading:
+            filled = self._arrival.given(values)
+            self._sources = filled.sources
+            return self._recalled(filled.still_open), replace(filled.reply, values=filled.values)
+
         with self._closing_on_error():
-            before, outcome = self._given(
-                filled.values, self._recalled(self._slots.keys() - filled.values)
-            )
+            before, outcome = self._read_first(read, values)
         self._go_on(before, outcome)
 
     def ask(self, form: Form, data: Mapping[str, Any]) -> None:
@@ -105,70 +100,87 @@ class Request:
 
     # Reading
 
-    def _given(self, values: Mapping[str, Any], before: Form | None = None) -> tuple[Form, Outcome]:
-        held = {k: self._slots[k].held(v) if k in self._slots else v for k, v in values.items()}
-        return before or Form(), advance(before or Form(), Reply(held), self._rules)
+    def _sent(self, data: Mapping[str, Any]) -> tuple[Form, Outcome]:
+        """Another skill has sent the topic itself, with data and no words."""
+        values = {name: data[name] for name in self._intent.slot_names if name in data}
+        values |= {
+            name: slot.held(data[name]) for name, slot in self._slots.items() if name in data
+        }
+        return Form(), advance(Form(), Reply(values), self._rules)
 
-    def _opening(self, note: Note | None) -> tuple[Form, Outcome]:
-        read_with = self._first_lists({})
-        for _ in range(_MOST_READINGS):
-            self._use_lists(read_with)
+    def _opening(self, note: PluginNote | None) -> tuple[Form, Outcome]:
+        def read(earlier: Reply) -> Reading:
             filled = self._arrival.fill(self._message.data, note["sources"] if note else None)
             self._sources = filled.sources
-            before = self._recalled(filled.still_open)
             # Only a form can ask about a doubt.
             doubts = {k: v for k, v in filled.reply.doubts.items() if k in self._slots}
-            reply = replace(filled.reply, values=filled.values, doubts=doubts)
-            outcome = advance(before, reply, self._rules)
-            if outcome[0].lists.items() <= read_with.lists.items():
-                break
-            read_with = outcome[0]
-        return before, outcome
+            reply = replace(filled.reply, values={**earlier.values, **filled.values}, doubts=doubts)
+            return self._recalled(filled.still_open), reply
 
-    def _answer(self, before: Form, note: Note) -> tuple[Form, Outcome]:
+        return self._read_first(read, {})
+
+    def _answer(self, before: Form, note: PluginNote) -> tuple[Form, Outcome]:
         reply = decode_reply(note["reply"])
         self._use_lists(before)
         if FORM not in note["resumes"]:  # a fragment, which runs the last request again
-            before = Form(
-                before.values, before.confirmed, as_said=before.as_said, defaulted=before.defaulted
-            )
+            before = replace(before, step=None, borrowed=(), daypart=None, offer=None)
             self._sources = dict.fromkeys(before.values.keys() - reply.values.keys(), "earlier")
             return before, advance(before, reply, self._rules)
         if not self._has_its_list:
             return before, (replace(before, step=Step.GAVE_UP), [])
-        self._code.reuse(before)
-        read_with = {} if note["lacks_a_list"] else before.lists
-        for _ in range(_MOST_READINGS):
+
+        def with_context(reply: Reply) -> Reading:
             filled = Filled(dict(reply.values))
             self._arrival.take_from_context(list(reply.pointed), filled)
             self._sources = dict.fromkeys(before.values.keys() - filled.values.keys(), "earlier")
             self._sources |= filled.sources
-            outcome = advance(before, replace(reply, values=filled.values), self._rules)
-            lists = outcome[0].lists
-            if reply.fit is Fit.EXACT or lists.items() <= read_with.items():
-                break
-            self._use_lists(outcome[0])
-            sentence, read_with = Sentence(self._message.data["utterance"]), lists
-            reply = read_answer(sentence, self._arrival.slots, before.focus, self._now)
-        return before, outcome
+            return before, replace(reply, values=filled.values)
 
-    def _first_lists(self, values: Mapping[str, Any]) -> Form:
-        """The lists that can be had before anything is read. `settle` deals with the others."""
+        def read_again(reply: Reply) -> Reading:
+            if reply.fit is not Fit.EXACT:
+                sentence = Sentence(self._message.data["utterance"])
+                again = read_answer(sentence, self._arrival.slots, before.focus, self._now)
+                reply = replace(again, values={**reply.values, **again.values})
+            return with_context(self._arrival.with_unread(reply, before.unread))
+
+        self._code.reuse(before)
+        lists = {} if note["lacks_a_list"] else before.lists
+        return self._advance(with_context(reply), lists, read_again)
+
+    def _read_first(
+        self, read: Callable[[Reply], Reading], values: Mapping[str, Any]
+    ) -> tuple[Form, Outcome]:
+        """Read with the lists that can be had at the outset."""
         lists: dict[str, str] = {}
         for name, slot in self._slots.items():
-            with suppress(Unavailable):
+            with suppress(Unavailable):  # settling meets the same fault, and deals with it
                 if callable(slot.values) and not slot.conditions:
                     choices = self._code.choices(name, Others(values, name))
                     lists |= {name: choices.ref} if choices else {}
-        return Form(lists=lists)
+        self._use_lists(Form(lists=lists))
+        return self._advance(read(Reply()), lists, read)
+
+    def _advance(
+        self, reading: Reading, lists: Mapping[str, str], read_again: Callable[[Reply], Reading]
+    ) -> tuple[Form, Outcome]:
+        """What was said may bring other values, which it may name too: "the Ritz in Lisbon"."""
+        form, notes = advance(*reading, self._rules)
+        for _ in self._slots:
+            if form.lists.items() <= lists.items():
+                break
+            self._use_lists(form)
+            lists, reading = form.lists, read_again(reading[1])
+            form, notes = advance(*reading, self._rules)
+        return reading[0], (form, notes)
 
     def _use_lists(self, form: Form) -> None:
         self._arrival.slots = slots_of(form, self._declared)
 
-    def _recalled(self, names: Any) -> Form:
+    def _recalled(self, names: Collection[str]) -> Form:
         remembered = self._arrival.recall([v for k, v in self._slots.items() if k in names])
         self._sources |= {name: f"user.{name}" for name in remembered}
-        return Form(remembered, tuple(remembered))
+        unchecked = tuple(name for name in remembered if self._slots[name].is_kept_as_said)
+        return Form(remembered, tuple(remembered), unchecked=unchecked)
 
     # Acting
 
@@ -177,8 +189,11 @@ class Request:
         return Prompts(self._room.skill, self._declaration, self._arrival.slots, self._now)
 
     def _go_on(self, before: Form, outcome: Outcome) -> None:
-        form, remarks = outcome
-        faults = [fault for name, fault in self._code.faults.items() if name in form.due]
+        form, notes = outcome
+        faults = {each.slot: each for each in notes if isinstance(each, Unavailable)}
+        fault = faults.pop(form.slot or "", None)
+        for other in faults.values():  # the user is told when that slot's turn comes
+            LOG.error(str(other))
         with self._closing_on_error():
             if form.step is Step.DONE and not self._is_still_open(before, form):
                 form = replace(form, step=Step.REFUSED)
@@ -187,42 +202,47 @@ class Request:
             self._use_lists(form)
             self._share(form)
             # OVOS is about to say that something went wrong. The form then offers its question.
-            form = self._prompts.speak(form, remarks, is_silent=bool(faults))
+            form = self._prompts.speak(form, notes, is_silent=fault is not None)
         if self._intent.has_form:
             self._store(FORM, form if form.is_open else None)
-        if faults:
-            raise faults[0]
+        if fault:
+            raise fault
         if form.step is Step.DONE:
-            self._finish(form)
+            self._finish(form, before.misses)
 
-    def _finish(self, form: Form) -> None:
+    def _finish(self, form: Form, misses: int) -> None:
         if self._intent.follows_up:
             self._store(LAST, form)
-        self._arrival.memorise(self._slots, form)
+        replaced = self._arrival.memorise(self._slots, form)
         # A copy, since the bus may still serialise the original, and a date is not JSON.
         ready = copy(self._message) if self._intent.has_form else self._message
         names = {*self._intent.slot_names, *self._slots}
         others = {k: v for k, v in ready.data.items() if k not in names}
         ready.data = {**others, **(form.asked.keep if form.asked else {}), **deepcopy(form.values)}
+        takes_message = bool(signature(self._handler).parameters)
         try:
-            call(self._handler, ready)
+            run_for(ready, self._handler, *([ready] if takes_message else []))
         except Reject as objection:
             if not self._intent.has_form:
                 raise
-            self._take_back(form, objection)
+            self._arrival.store(replaced)
+            self._take_back(form, objection, misses)
 
-    def _take_back(self, form: Form, objection: Reject) -> None:
+    def _take_back(self, form: Form, objection: Reject, misses: int) -> None:
         """The handler has turned the request down."""
         name = objection.slot or (ANSWER if form.asked else None)
-        if name not in (None, *self._slots):
-            raise unknown_slot(objection, self._room) from None
         if self._intent.follows_up:
             self._store(LAST, None)
+        self._code.forget()
+        if name and not (name in self._slots and self._rules.applies(name, form.values)):
+            raise unknown_slot(objection, self._room) from None
         self._prompts.speak(form, [objection])  # with the value that was turned down
         if name:
-            self._code.forget()
             self._sources = dict.fromkeys(form.values, "earlier")
-            self._go_on(form, reopen(form, [name], self._rules))
+            reopened, notes = reopen(form, name, self._rules)
+            if form.asked:  # its method is its validator
+                reopened = missed(replace(reopened, misses=misses))
+            self._go_on(form, (reopened, notes))
 
     @contextmanager
     def _closing_on_error(self) -> Iterator[None]:
@@ -241,16 +261,17 @@ class Request:
 
     def _is_still_open(self, before: Form, form: Form) -> bool:
         """The plugin judged the request as first said. Slots and context may have changed since."""
-        excludes = self._intent.gates.excludes if before.step else ()
-        if excludes:
-            context = self._room.context(*(name_of(gate.key) for gate in excludes))
-            if any(gate.holds(context) for gate in excludes):
-                return False
-        if self._intent.conditions is None:
+        if before.step and self._is_excluded():
+            return False
+        if (conditions := self._intent.conditions) is None:
             return True
-        scope = self._room.stores.scope(self._lang)
-        scope = replace(scope, stores={**scope.stores, "_intent": intent_store(form.values, 1.0)})
-        return not self._intent.conditions.for_finished_form.why_unmet(scope)
+        return not conditions.for_finished_form.why_unmet(self._room.scope_with(form.values))
+
+    def _is_excluded(self) -> bool:
+        if not (excludes := self._intent.gates.excludes):
+            return False
+        context = self._room.context(*(name_of(gate.key) for gate in excludes))
+        return any(gate.holds(context) for gate in excludes)
 
     def _report(self, form: Form) -> None:
         if self._room.link.is_watched:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
 from ovos_bus_client.message import Message, dig_for_message
@@ -12,6 +12,7 @@ from ..context.entry import Entry
 from ..context.gates import LiveContext
 from ..context.writes import Change
 from ..language.markup import tags_in
+from ..memory.conditions import intent_store
 from ..memory.references import Scope
 from ..memory.storage.base import Owner
 from ..ovos.adapter import Skill
@@ -80,6 +81,11 @@ class Room:
     def scope(self) -> Scope:
         """What a reference is evaluated in."""
         return self.stores.scope(self.lang)
+
+    def scope_with(self, slots: Mapping[str, Any]) -> Scope:
+        """The same with a form's values in ``_intent``."""
+        scope = self.scope
+        return replace(scope, stores={**scope.stores, "_intent": intent_store(slots, 1.0)})
 
     def handed(self, value: T) -> T:
         """`value`, noted as text from outside the skill, in case it is spoken."""

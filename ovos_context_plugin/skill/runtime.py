@@ -40,7 +40,7 @@ class Runtime:
         self.settings = Settings()
         self.link = link_on(skill.bus)
         self.registry = Registry(skill, self._stock, self.link, self.room, self._on_change)
-        self.registry.serving.serve_questions()
+        self.registry.handlers.serve_questions()
         self._is_shut_down = threading.Event()
         self._listeners = {topics.DECLARE: self._declare, **STACK.prepare_skill(skill)}
         self.link.tap.listen(self._listeners)

@@ -287,7 +287,7 @@ def test_no_default_or_one_that_is_turned_down_leaves_the_prompt(ovos, form):
         Slot("room", "room", default=lambda self, slots: None),
         Slot("count", "count", type="number", default=9, validate=lambda count: count < 5),
     )
-    assert talk(ovos, "book it", "two", "den") == ["count?", "room?", "book"]
+    assert talk(ovos, "book it", "den", "two") == ["room?", "count?", "book"]
 
 
 # Validators that see the other slots

@@ -27,7 +27,7 @@ from .room import Room, run_for
 _QUESTION_RULES = IntentRules(None, slots=[Slot(ANSWER)])
 
 
-class Serving:
+class Handlers:
     """One skill's handlers, as the bus and the skill's own code reach them."""
 
     def __init__(self, skill: Skill, catalog: Catalog, room_of: Callable[[Message], Room]) -> None:
@@ -79,8 +79,10 @@ class Serving:
         with blaming(self._skill.skill_id):
             if not isinstance(values, Mapping):
                 raise TypeError(f"start_form takes a dict of slots, not {values!r:.40}")
-            for name in values.keys() - names:
-                raise ValueError(f"start_form is given {name!r}, which is no slot of that intent")
+            if unknown := [name for name in values if name not in names]:
+                raise ValueError(
+                    f"start_form is given {unknown[0]!r}, which is no slot of that intent"
+                )
             to_json(given := {k: v for k, v in values.items() if v is not None})
         # The caller's own slots are nothing to this handler.
         message = copy(room.message)
