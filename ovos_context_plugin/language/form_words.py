@@ -9,7 +9,17 @@ from .text import Phrases, Span
 Command = Literal["options", "back", "recap", "restart", "skip", "none"]
 Place = Literal["first", "last", "next_to_last", "middle"]
 Kind = Literal[
-    "listing", "number", "thing", "all", "adding", "removing", "removed", "taking", "swapping"
+    "listing",
+    "number",
+    "thing",
+    "all",
+    "both",
+    "neither",
+    "adding",
+    "removing",
+    "removed",
+    "taking",
+    "swapping",
 ]
 """``locale/en-US/forms.txt`` explains each command, place and kind."""
 
@@ -24,6 +34,7 @@ class FormWords:
         self.places: Phrases[Place] = self._table(*get_args(Place))
         self.choosing = {word for each in self._lists.get("choosing", ()) for word in each.split()}
         """The words that only say that a choice is being made."""
+        self._editing = self._table("adding", "removing", "removed", "swapping")
         self._kinds = {kind: self._table(kind) for kind in get_args(Kind)}
 
     def has(self, kind: Kind) -> bool:
@@ -37,6 +48,10 @@ class FormWords:
     def positions(self, words: tuple[str, ...], kind: Kind) -> set[int]:
         """The words of those phrases."""
         return self._kinds[kind].positions(words)
+
+    def editing(self, words: tuple[str, ...]) -> set[int]:
+        """The words that add to a list, or take from it."""
+        return self._editing.positions(words)
 
     def _table(self, *names: str) -> Phrases[Any]:
         listed = {phrase: name for name in names for phrase in self._lists.get(name, ())}

@@ -7,16 +7,18 @@ from ..language.text import Sentence, Span
 from .acts import bare_act, read_act, resolve_act, stock_act
 from .amounts import Clarity, within
 from .choices import MAX_NAMED, Choices
-from .choosing import on_offer
 from .clauses import ASKING, STANCE
 from .commands import read_command
 from .free_text import is_doubtful, texts_in_reply
-from .many import Enumeration, edit_of_texts, split_texts
+from .many import Enumeration
+from .mentions import Grade
+from .positions import on_offer
 from .reader import STEERING, Reader
 from .reply import MAX_CHARACTERS, MAX_WORDS, Act, Fit, Focus, Reply, Wanted
 from .resolving import Resolution
 from .signals import propose_acts
 from .slots import ANY, Slots
+from .text_lists import edit_of_texts, split_texts
 
 _LONGEST_GUESS = 3
 _ANSWERING = STEERING | STANCE | any_of("refusal", "negation", "later")
@@ -50,6 +52,8 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
     ):
         return Reply(act=Act.OVERSHOT, fit=_fit(reader, heard))
     if isinstance(slots.listings.get(focus.asked or ""), Choices):
+        if _is_only_one_on_offer(reader) and not heard.places and read_act(cues) is Act.REFUSED:
+            return Reply(act=Act.DECLINED, fit=_fit(reader, heard))
         _among_the_offer(heard, reader)
     if heard.daypart:
         _apply_daypart(heard, slots, focus)
@@ -100,12 +104,18 @@ def _agrees_to_cancel(cues: Cues, slots: Slots) -> bool:
     return "yes" in cues.said and not cancels.isdisjoint(slots.own_words)
 
 
+def _is_only_one_on_offer(reader: Reader) -> bool:
+    focus, offer = reader.focus, on_offer(reader.slots, reader.focus)
+    is_one = offer is not None and len(offer.values) == 1 and offer.grade is Grade.SURE
+    return is_one and focus.is_asking and not focus.options
+
+
 def _among_the_offer(heard: Resolution, reader: Reader) -> None:
     """A yes takes the only value on offer, and "not the live one" asks about the others."""
     name, values, _ = on_offer(reader.slots, reader.focus) or ("", (), None)
     if name != reader.focus.asked or name in heard.values or name in heard.doubts:
         return
-    if len(values) == 1 and reader.focus.is_asking and not reader.focus.options:
+    if _is_only_one_on_offer(reader):
         heard.values |= {name: values[0]} if read_act(reader.cues) is Act.AGREED else {}
     elif name in dict(heard.rejected) and name not in reader.slots.many:
         others = tuple(
@@ -181,11 +191,14 @@ def _answer_with(act: Act, reader: Reader, heard: Resolution) -> None:
         return
     if asked.type == "yesno":
         heard.values[asked.name] = act is Act.AGREED
+    elif asked.allow_any and asked.is_many and asked.name not in focus.filled:
+        if act is Act.REFUSED and not (heard.rejected or reader.leftover(heard, _ANSWERING)):
+            heard.values[asked.name] = []  # "no, I'm good"
     elif asked.allow_any and "no" in cues.at(0) and asked.name not in focus.filled:
         is_bare = all("no" in each or "idle" in each for each in cues.of)
         goes_on = heard.places and "contrast" in cues.said  # "no, but it must be cheap"
         if is_bare or goes_on:
-            heard.values[asked.name] = [] if asked.is_many else ANY
+            heard.values[asked.name] = ANY
 
 
 def _named_for_change(reader: Reader, heard: Resolution, act: Act | None) -> list[str]:

@@ -3,14 +3,15 @@
 Such a list may serve one conversation only, so it is made ready in bulk, and searched as one text.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..language.text import Sentence
-from .listing import Listing, number_words, spelling_keys
+from .listing import Listing, near_among, number_words, spelling_keys
 
 MAX_NAMED = 5
 """A form speaks no more values than this at a time."""
+_SHORTEST_STEM = 4
 
 
 class Choices(Listing):
@@ -50,6 +51,22 @@ class Choices(Listing):
         """Whether any phrase has this word."""
         return key in self._words
 
+    def stem_of(self, key: str) -> str | None:
+        """A word of a longer phrase that `key` begins with, or is the beginning of."""
+        if len(key) < _SHORTEST_STEM or not key.isalpha():
+            return None
+        stems = [key[:end] for end in range(len(key) - 1, _SHORTEST_STEM - 1, -1)]
+        if (at := self._lines.find(f" {key}")) >= 0:
+            stems.append(self._lines[at + 1 : self._lines.find(" ", at + 1)])
+        return next(filter(self._is_a_part, stems), None)
+
+    def near_word(self, key: str) -> str | None:
+        """A word of a longer phrase that is one letter away."""
+        return next(filter(self._is_a_part, near_among(self._words, key)), None)
+
+    def _is_a_part(self, key: str) -> bool:
+        return key in self._words and key not in self._texts
+
     def name(self, value: Any) -> Any:
         """What to call a value. A number that has other words stands for those: it is an id."""
         return value if isinstance(value, str) else self._names.get(value, value)
@@ -69,6 +86,16 @@ class Choices(Listing):
             start, end = lines.rfind("\n", 0, at) + 1, lines.find("\n", at) % (len(lines) + 1)
             if all(word in lines[start:end] for word in words):
                 yield from self.meanings(self._texts[lines[start:end].replace(" ", "")])
+
+
+def first_few(values: Iterable[Any], count: int = Choices.most_options) -> tuple[Any, ...]:
+    """The first of `values` that differ."""
+    found: dict[Any, None] = {}
+    for value in values:
+        found[value] = None
+        if len(found) == count:
+            break
+    return tuple(found)
 
 
 def _spelt(phrases: list[str], lang: str) -> tuple[list[str], list[str]]:

@@ -25,20 +25,46 @@ def read_command(reader: Reader) -> Reply | None:
         return None
     named = _slots_named(reader)
     command, used = _command_in(reader, named)
+    if command is None and _empties_a_list(reader, named):
+        return Reply(act=Act.SKIPPED, about=named[min(named)], fit=Fit.EXACT)
     if command is None or _is_a_value(used, reader):
         return None
     rest = [
         at
         for at, (word, own) in enumerate(zip(reader.sentence.words, reader.cues.of, strict=True))
         if not (at in used or at in named or word in reader.slots.own_words)
+        and not ("cancel" in own and command in ("back", "restart"))  # "stop, go back"
         and (not own & _BESIDE or ("negation" in own and "no" not in own))
     ]
-    # "What flavours do you have" may be for another skill, which then has the first chance.
-    is_loose = command == "options" and len(rest) == 1 and min(used) < rest[0] < max(used)
-    if (rest and not is_loose) or not _applies(command, reader):
+    if (rest and not _is_plain_among_others(command, used, rest, reader)) or not _applies(
+        command, used, reader
+    ):
         return None
     about = next((name for at, name in named.items() if at not in used), None)
     return Reply(act=_ACTS[command], about=about, fit=Fit.LOOSE if rest else Fit.EXACT)
+
+
+def _is_plain_among_others(
+    command: Command, used: set[int], rest: list[int], reader: Reader
+) -> bool:
+    """ "I've messed up, start again". It may be for another skill, which has the first chance."""
+    cues, start, end = reader.cues, min(used), max(used) + 1
+    if command == "options" and len(rest) == 1 and start < rest[0] < end:
+        return True  # "what flavours do you have"
+    gives_a_value = any(each.grade is not Grade.WEAK for each in reader.tags.mentions)
+    is_negated = any("negation" in each and "no" not in each for each in cues.of[:start][-3:])
+    if len(used) < 2 or gives_a_value or is_negated or _is_text_wanted(reader):
+        return False
+    following = [at for at in rest if at >= end]
+    is_last = not following or end in cues.sentence.marks
+    goes_to = (
+        command == "back" and len(following) == 1 and "determiner" in cues.at(following[0] - 1)
+    )
+    return is_last or goes_to or command == "none"
+
+
+def _is_text_wanted(reader: Reader) -> bool:
+    return reader.focus.is_asking and reader.focus.asked in reader.slots.free
 
 
 def _slots_named(reader: Reader) -> dict[int, str]:
@@ -81,12 +107,34 @@ def _is_a_value(used: set[int], reader: Reader) -> bool:
     )
 
 
-def _applies(command: Command, reader: Reader) -> bool:
-    """ "Nothing" may answer "what shall I add?", and "skip it" ends a form that cannot skip."""
-    focus, slots = reader.focus, reader.slots
+def _applies(command: Command, used: set[int], reader: Reader) -> bool:
+    """An answer comes first: a note may be "help", and "no, skip that" is a no."""
+    focus, slots, cues = reader.focus, reader.slots, reader.cues
     asked = slots.specs.get(focus.asked or "")
+    if _is_text_wanted(reader) and len(used) == 1:
+        is_bare = all("polite" in own or at in used for at, own in enumerate(cues.of))
+        if not (command == "skip" and is_bare):
+            return False
     if command == "none":
-        return bool(asked and (focus.options or (focus.is_asking and asked.name in slots.listings)))
-    if command == "skip" and "cancel" in reader.cues.said:
-        return bool(asked and asked.can_be_skipped)
+        is_listed = asked and focus.is_asking and asked.name in slots.listings
+        is_offered = asked and (asked.values is not None or asked.allow_any or focus.offer)
+        return bool(focus.options or (is_listed and (is_offered or len(used) > 1)))
+    if command == "skip":
+        wants_yes_or_no = not focus.is_asking or (asked and asked.type == "yesno")
+        if wants_yes_or_no and not cues.said.isdisjoint(("yes", "no", "consent", "refusal")):
+            return False
+        return "cancel" not in cues.said or bool(asked and asked.can_be_skipped)  # "skip it"
     return True
+
+
+def _empties_a_list(reader: Reader, named: dict[int, str]) -> bool:
+    """Whether all that it says is "no toppings" or "forget the toppings"."""
+    if not named or named[min(named)] not in reader.slots.many or reader.tags.mentions:
+        return False
+    cues, start = reader.cues, min(named)
+    removing = form_words(reader.slots.lexicon).positions(reader.sentence.words, "removing")
+    start -= "determiner" in cues.at(start - 1)
+    is_denied = cues.at(start - 1) & {"no", "exclusion"} and start not in cues.sentence.marks
+    rest = (own for at, own in enumerate(cues.of) if at not in named and at not in removing)
+    is_all = all(own & (_BESIDE | {"exclusion"}) for own in rest)
+    return is_all and bool(is_denied or start - 1 in removing)

@@ -10,12 +10,12 @@ from ..language.text import Sentence, Span, stretches
 from .amounts import CALENDAR, amount_words, names_a_day
 from .free_text import could_be_name
 from .likeness import is_alike, quoted_words
-from .many import split_texts
 from .openings import Opening, read_opening
 from .reader import LEADING, STEERING, Reader
 from .reply import Fit, Focus, Reply
 from .resolving import Resolution
 from .slots import Slots
+from .text_lists import split_texts
 
 _PASSING = any_of("polite", "filler", "correction", "change", "no")
 

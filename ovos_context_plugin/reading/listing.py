@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from datetime import datetime
 from functools import cached_property, lru_cache
 from string import ascii_lowercase
@@ -115,10 +115,14 @@ class Listing:
 
     def near(self, key: str) -> list[str]:
         """The phrases that are one letter away."""
-        if not (_SHORTEST_NEAR <= len(key) <= _LONGEST_NEAR and key.isalpha()):
-            return []
-        slips = sorted(self._texts.keys() & _slips(key))
-        return [self._texts[each] for each in slips if len(each) >= _SHORTEST_NEAR]
+        return [self._texts[each] for each in near_among(self._texts.keys(), key)]
+
+
+def near_among(keys: Set[str], key: str) -> list[str]:
+    """Those of `keys` that are one letter away."""
+    if not (_SHORTEST_NEAR <= len(key) <= _LONGEST_NEAR and key.isalpha()):
+        return []
+    return sorted(each for each in keys & _slips(key) if len(each) >= _SHORTEST_NEAR)
 
 
 def _slips(word: str) -> set[str]:

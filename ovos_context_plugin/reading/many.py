@@ -1,14 +1,15 @@
 """Read a slot that takes several values: what is listed, added and taken out."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..language.form_words import Kind, form_words
-from ..language.lexicon import Cues, any_of
+from ..language.lexicon import any_of
 from ..language.text import Span, stretches
-from .choosing import on_offer
+from .mentions import Grade
+from .positions import on_offer
 from .reply import Focus, Wanted
 from .slots import Slots
 from .tagging import Tags
@@ -18,7 +19,7 @@ _MOST_FOR_ALL = 20
 _LONGEST_GAP = 6
 _JOINING = any_of("and", "or", "determiner", "article")
 _ARTICLES = any_of("determiner", "article")
-_DENYING = any_of("no", "negation", "exclusion")
+_TAKING_OUT = ("removing", "removed", "taking", "swapping")
 
 
 class Item(NamedTuple):
@@ -43,15 +44,25 @@ class Enumeration:
     """Words that stand where a value would, and are none."""
     explained: set[int] = field(default_factory=set)
 
+    def in_questions(self) -> list[Any]:
+        """The items, with one question for each run of those that only need a yes.
 
-def enumerate_items(
-    name: str, items: Sequence[Item], tags: Tags, slots: Slots, focus: Focus
-) -> Enumeration:
-    """`items` are in the order said."""
-    return _Enumerator(name, items, tags, slots, focus).run()
+        With something unlisted, that is whether the rest will do.
+        """
+
+        def needs_a_yes(item: Any) -> bool:
+            return len(item) == 1 if isinstance(item, list) else bool(self.unlisted)
+
+        items: list[Any] = []
+        for is_asked, run in groupby(self.items, needs_a_yes):
+            listed = list(run)
+            items += [[_flat(listed)]] if is_asked else listed
+        return items
 
 
-class _Enumerator:
+class Enumerator:
+    """Reads what a sentence does with `items`, which are in the order said."""
+
     def __init__(
         self, name: str, items: Sequence[Item], tags: Tags, slots: Slots, focus: Focus
     ) -> None:
@@ -60,27 +71,35 @@ class _Enumerator:
         held = focus.filled.get(name)
         self.held: list[Any] = held if isinstance(held, list) else []
         self.result = Enumeration()
+        self.spared: set[int] = set()
 
     def said(self, kind: Kind) -> set[int]:
+        """The words of this kind. The intent's own take nothing out: "cross {it} off my list"."""
         found = form_words(self.slots.lexicon).positions(self.words, kind)
+        if kind in _TAKING_OUT:
+            is_own = self.slots.own_words.__contains__
+            found = {at for at in found if not (self.focus.is_request or is_own(self.words[at]))}
         return found - {at for item in self.items for at in item.span.positions}
 
     def run(self) -> Enumeration:
+        """All that it says."""
         result, removed = self.result, self.removed()
         result.removed = [value for at in sorted(removed) for value in self.items[at].options]
         kept = [item for at, item in enumerate(self.items) if at not in removed]
-        chosen = self.still_meant(kept)
-        result.items = [
-            item.options[0] if item.is_sure and len(item.options) == 1 else list(item.options)
-            for item in chosen
-        ]
-        result.items = [each for each in result.items if each not in result.removed]
-        if not result.items:
-            result.items = [each for each in self.all_of_them() if each not in result.removed]
-        elif self.name in self.slots.listings and (unlisted := list(self.unlisted(kept))):
-            result.unlisted = [self.cues.sentence.as_said(span) for span in unlisted]
-        result.adds = bool(self.held) and (bool(removed) or not self.replaces())
+        items = [each for item in self.still_meant(kept) for each in self.entries(item)]
+        result.items = [each for each in items or self.all_of_them() if each not in result.removed]
+        if items and self.name in self.slots.listings:
+            result.unlisted = [self.cues.sentence.as_said(span) for span in self.unlisted(kept)]
+        result.adds = bool(removed or self.spared) or self.adds()
         return result
+
+    def entries(self, item: Item) -> list[Any]:
+        """A sure value, a doubt's options, or for "both breads" all of them."""
+        if any(span.end == item.span.start for span in self.spans_for_all(len(item.options))):
+            self.result.explained |= self.said("all")
+            return list(item.options)
+        is_sure = len(item.options) == 1 and (item.is_sure or item.options[0] in self.held)
+        return [item.options[0] if is_sure else [*item.options]]
 
     def gap(self, at: int) -> range:
         """The words between an item and the one before it."""
@@ -88,36 +107,55 @@ class _Enumerator:
         return range(max(self.items[at - 1].span.end if at else 0, start - _LONGEST_GAP), start)
 
     def is_joined(self, at: int) -> bool:
+        """Whether only an "and" or a pause leads up to the item."""
         return 0 < at < len(self.items) and all(self.cues.of[i] & _JOINING for i in self.gap(at))
 
     def is_held(self, at: int) -> bool:
+        """Whether the slot has that item."""
         return any(each in self.held for each in self.items[at].options)
 
     def removed(self) -> set[int]:
         """The items that are taken out. A verb or a "no" acts on all of "ham, figs or olives"."""
-        removing, swapping = self.said("removing"), self.said("swapping")
-        after, taking = self.said("removed"), self.said("taking")
-        if form_words(self.slots.lexicon).has("taking") and not taking:
-            after = set()
-        removed: set[int] = set()
+        removed = {at for at, item in enumerate(self.items) if item.is_rejected}
+        if neither := self.said("neither"):
+            removed |= {at for at, item in enumerate(self.items) if item.span.start > min(neither)}
         for chain in self.chains():
-            first, last = chain[0], chain[-1]
-            lead, end = set(self.gap(first)), self.items[last].span.end
-            if any(self.cues.of[at] & _DENYING and at not in removing for at in lead):
-                lead = set()  # "don't forget the ham"
-            is_swapped = lead & swapping and self.is_held(first) and last + 1 < len(self.items)
-            closing = after.intersection(range(end, end + 2))
-            if lead & (removing - self.said("adding")) or is_swapped or closing:
-                removed.update(chain)
-                self.result.explained |= lead & (removing | swapping) | (
-                    after | taking if closing else set()
-                )
-            elif self.items[first].is_rejected:
-                has_or = any("or" in self.cues.of[i] for at in chain[1:] for i in self.gap(at))
-                removed.update(at for at in chain if has_or or self.is_held(at))
-        return removed | {at for at, item in enumerate(self.items) if item.is_rejected}
+            if verbs := self.verbs_of_removal(chain):
+                self.result.explained |= verbs
+                near = {*self.gap(chain[0]), *self.following(chain)} - verbs
+                is_negated = any("negation" in self.cues.at(at) for at in near)
+                (self.spared if is_negated else removed).update(chain)  # "don't remove the ham"
+            elif self.items[chain[0]].is_rejected:
+                is_whole = self.is_one_denial(chain)
+                removed.update(at for at in chain if is_whole or self.is_held(at))
+        return removed - self.spared
+
+    def following(self, chain: range) -> range:
+        """The few words after it, up to the next item."""
+        end, others = self.items[chain[-1]].span.end, self.items[chain.stop :]
+        return range(end, min(end + 3, others[0].span.start if others else len(self.words)))
+
+    def verbs_of_removal(self, chain: range) -> set[int]:
+        """As in "drop the ham", "swap the ham for figs" and "take the ham off"."""
+        lead, removing = set(self.gap(chain[0])), self.said("removing") - self.said("adding")
+        is_followed = chain.stop < len(self.items)
+        is_replaced = self.is_held(chain[0]) and (is_followed or self.name in self.slots.free)
+        closing = self.said("removed").intersection(self.following(chain)[:2])
+        taking = self.said("taking")
+        lacks_its_verb = form_words(self.slots.lexicon).has("taking") and not taking
+        if lacks_its_verb or (is_followed and closing & removing):  # "atún y fuera el jamón"
+            closing = set()
+        verbs = lead & (removing | self.said("swapping") if is_replaced else removing)
+        return verbs | (self.said("removed") | taking if closing else set())
+
+    def is_one_denial(self, chain: range) -> bool:
+        """ "No ham, figs" may ask for figs. "No ham or figs" and "without ham and figs" do not."""
+        joints = set().union(*(self.cues.of[word] for at in chain[1:] for word in self.gap(at)))
+        is_excluded = any("exclusion" in self.cues.of[at] for at in self.gap(chain[0]))
+        return "or" in joints or (is_excluded and "and" in joints)
 
     def chains(self) -> Iterator[range]:
+        """The runs of items that are joined."""
         start = 0
         for at in range(1, len(self.items) + 1):
             if not self.is_joined(at):
@@ -149,49 +187,57 @@ class _Enumerator:
             meant.append(item)
         return meant
 
-    def replaces(self) -> bool:
-        """A value alone is added, since that loses nothing."""
+    def adds(self) -> bool:
+        """A value alone is added to those held, since that loses nothing."""
         adding, cues = self.said("adding"), self.cues
         self.result.explained |= adding
         opening = cues.of[: self.items[0].span.start] if self.items else []
+        if "only" in cues.said and all("idle" in cues.of[at] for at in adding):
+            return False  # "just ham", but not "just add ham"
         if adding or any("and" in each for each in opening):
-            return False
-        is_turned_down = any("no" in each for each in opening)
-        is_changed = not cues.said.isdisjoint(("only", "correction", "change"))
-        return is_changed or is_turned_down or self.focus.wanted is Wanted.CHANGE
+            return True
+        is_changed = self.focus.wanted is Wanted.CHANGE or cues.said & {"correction", "change"}
+        is_replaced = is_changed or any("no" in each for each in opening)
+        return bool(self.held) and not (is_replaced or self.slots.specs[self.name].may_repeat)
+
+    def spans_for_all(self, count: int) -> list[Span]:
+        """Where it asks for all of so many values. "Both" needs two."""
+        table = form_words(self.slots.lexicon)
+        both = set() if count == 2 else table.positions(self.words, "both")
+        spans = table.spans(self.words, "all") if 1 < count <= _MOST_FOR_ALL else []
+        return [span for span in spans if both.isdisjoint(span.positions)]
 
     def all_of_them(self) -> Sequence[Any]:
         """The values that "both" or "everything but the ham" starts from."""
         listing, place = self.slots.listings.get(self.name), self.focus.places.get(self.name)
         if not listing or not (place or self.name == self.focus.asked):
             return ()
-        spans = form_words(self.slots.lexicon).spans(self.words, "all")
-        spans = [
-            each
-            for each in spans
-            if "exclusion" in self.cues.of[each.start] or not self.cues.hides(each)
-        ]
-        spans = [each for each in spans if not place or place.overlaps(each)]
-        if not spans or self.cues.said & {"question", "inquiry"}:
-            return ()
-        rest = [
-            at
-            for at in (place or Span(0, len(self.words))).positions
-            if at not in spans[0].positions
-        ]
-        taken = {at for item in self.items for at in item.span.positions}
-        if any(self.is_strange(at) for at in rest if at not in taken) or (
-            "negation" in self.cues.said and not self.items
-        ):
-            return ()
         offer = on_offer(self.slots, self.focus)
-        values = offer[1] if offer and offer[0] == self.name else listing.values
-        self.result.explained.update(spans[0].positions)
-        return values if len(values) <= _MOST_FOR_ALL else ()
+        values = offer.values if offer and offer.slot == self.name else listing.values
+        room = place or Span(0, len(self.words))
+        span = next((each for each in self.spans_for_all(len(values)) if each.overlaps(room)), None)
+        if span is None or (not self.items and self.is_a_remark(span)):
+            return ()
+        taken = {*span.positions, *(at for item in self.items for at in item.span.positions)}
+        is_asking = not self.cues.said.isdisjoint(("question", "inquiry"))
+        if is_asking or any(self.is_strange(at) for at in room.positions if at not in taken):
+            return ()
+        self.result.explained.update(span.positions)
+        return values
+
+    def is_a_remark(self, span: Span) -> bool:
+        """ "That's all", "all good", "not all of them", "thanks for everything"."""
+        cues = self.cues
+        is_thanks = any("courtesy" in each for each in cues.of[span.start - 2 : span.start - 1])
+        is_idiom = cues.hides(span) or "approval" in cues.at(span.end) or is_thanks
+        return is_idiom or "negation" in cues.said
 
     def is_strange(self, at: int) -> bool:
-        known = self.cues.of[at] or at in self.tags.value_at or at in self.tags.label_at
-        return not (known or self.words[at] in self.slots.own_words)
+        """Whether a word means nothing to the reader. A guess at another slot's value is none."""
+        value = self.tags.value_at.get(at)
+        is_value = value is not None and value.grade not in (Grade.NEAR, Grade.PART)
+        is_known = self.cues.of[at] or is_value or at in self.tags.label_at
+        return not (is_known or self.words[at] in self.slots.own_words)
 
     def unlisted(self, items: list[Item]) -> Iterator[Span]:
         """The figs of "ham, figs and olives", but not the "black" of "ham and black olives"."""
@@ -215,50 +261,5 @@ class _Enumerator:
                 yield Span(start, end)
 
 
-# Free text
-
-
-def split_texts(room: Span, cues: Cues, slots: Slots) -> list[str]:
-    """The things in "I need milk, eggs and bread too"."""
-    table, words = form_words(slots.lexicon), cues.sentence.words
-    framing = table.positions(words, "adding") | cues.positions("wish", "courtesy", "filler")
-    start, end = room
-    while start < end - 1 and start in framing:
-        start += 1
-    while end - 1 > start and end - 1 in framing:
-        end -= 1
-    texts = []
-    for run in stretches(at for at in range(start, end) if "and" not in cues.of[at]):
-        cuts = [run.start, *(at for at in run.positions[1:] if at in cues.sentence.marks), run.end]
-        texts += [cues.sentence.as_said(Span(*each)) for each in pairwise(cuts)]
-    return list(dict.fromkeys(texts))
-
-
-def edit_of_texts(
-    name: str, unknown: Collection[int], tags: Tags, slots: Slots, focus: Focus
-) -> Enumeration | None:
-    """What "add butter" or "no eggs" does to a list of free texts that the form holds."""
-    cues, held = tags.cues, focus.filled[name]
-    places = {each: cues.sentence.locate(each) for each in held if isinstance(each, str)}
-    items = [
-        Item(span, (text,), is_rejected=_is_denied(span, cues))
-        for span, text in sorted((span, text) for text, span in places.items() if span)
-    ]
-    enumerator = _Enumerator(name, items, tags, slots, focus)
-    removed = [items[at].options[0] for at in sorted(enumerator.removed())]
-    adding = enumerator.said("adding")
-    used = enumerator.result.explained.union(adding, *(item.span.positions for item in items))
-    new = sorted(set(unknown) - used - cues.positions("exclusion"))
-    opens_with_and = bool(new) and any("and" in each for each in cues.of[: new[0]])
-    if not (removed or (new and (adding or opens_with_and))) or cues.said & {"question", "inquiry"}:
-        return None
-    texts = split_texts(Span(new[0], new[-1] + 1), cues, slots) if new else []
-    return Enumeration([each for each in texts if each not in removed], removed, adds=True)
-
-
-def _is_denied(span: Span, cues: Cues) -> bool:
-    start = span.start - bool(cues.at(span.start - 1) & _ARTICLES)
-    lead = cues.at(start - 1) | (cues.at(start - 2) if "wish" in cues.at(start - 1) else set())
-    return (
-        bool(lead & _DENYING or "exclusion" in cues.at(start)) and start not in cues.sentence.marks
-    )
+def _flat(items: Iterable[Any]) -> list[Any]:
+    return [v for each in items for v in (_flat(each) if isinstance(each, list) else [each])]

@@ -10,11 +10,11 @@ from ..language.lexicon import any_of
 from ..language.text import Sentence, Span, stretches
 from .acts import read_act
 from .choices import Choices
-from .many import split_texts
 from .reader import LEADING, Reader
 from .reply import Act, Focus, Reply
 from .resolving import Resolution
 from .slots import AMOUNTS, Slots
+from .text_lists import split_texts
 
 _LONGEST_STORED = 256
 

@@ -13,7 +13,7 @@ from .choices import MAX_NAMED, Choices
 from .clauses import Clause
 from .evidence import LED
 from .listing import Listing
-from .many import Enumeration, Item, enumerate_items
+from .many import Enumeration, Enumerator, Item
 from .mentions import Grade
 from .proposing import Candidate
 from .reply import Focus, Reply
@@ -59,22 +59,15 @@ class Resolution:
     def take_enumeration(self, name: str, said: Enumeration) -> None:
         """Note what was said for a slot that takes several values."""
         self.explained |= said.explained
-        self.rejected += [
-            (name, each) for each in said.removed if (name, each) not in self.rejected
-        ]
+        self.rejected = [each for each in self.rejected if each[0] != name]
+        self.rejected += [(name, each) for each in said.removed]
         self.unlisted += said.unlisted
-        sure = [each for each in said.items if not isinstance(each, list)]
-        doubtful = [each for each in said.items if isinstance(each, list)]
-        if said.unlisted and sure:  # ask whether the rest will do
-            doubtful, sure = [[sure], *doubtful], []
-        if sure:
-            self.values[name] = list(dict.fromkeys(sure))
-        if doubtful:
-            self.doubts[name], self.items[name] = (
-                tuple(doubtful[0]),
-                said.items if sure else doubtful,
-            )
-        if said.adds and said.items:
+        items = said.in_questions()
+        if sure := [each for each in items if not isinstance(each, list)]:
+            self.values[name] = sure
+        if doubtful := [each for each in items if isinstance(each, list)]:
+            self.doubts[name], self.items[name] = tuple(doubtful[0]), items
+        if said.adds and items:
             self.added.append(name)
 
     def reply(self, **parts: Any) -> Reply:
@@ -256,7 +249,7 @@ class _Resolver:
         if not all(each.options for each in items):
             self.result.unclear.append(name)
         elif name not in self.slots.free:
-            said = enumerate_items(name, items, self.tags, self.slots, self.focus)
+            said = Enumerator(name, items, self.tags, self.slots, self.focus).run()
             self.result.take_enumeration(name, said)
 
     def has_loose_number(self, claim: Candidate, place: Span) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from enum import Enum
 
+from ..language.form_words import form_words
 from ..language.lexicon import CueSet, any_of
 from ..language.text import Span
 from .clauses import Mood
@@ -20,6 +21,7 @@ _ENDS_NEGATION = _FINE | any_of("correction", "change")
 _IN_FAVOUR = _FINE | any_of("wish", "proposal")
 _NAMING = any_of("determiner", "article", "grammar", "link")
 _LEADING = any_of("link", "wish", "from", "to")
+_JOINING = any_of("and", "article", "determiner")
 _APPROVING = any_of("yes", "consent", "approval")
 
 
@@ -44,7 +46,8 @@ def stand_on(mention: Mention, scene: Scene, rejected: Collection[Span]) -> tupl
         return Stand.CHOSEN, start
     if _is_talked_about(mention, scene):
         return Stand.MENTIONED, start
-    return Stand.DOUBTFUL if _is_about_something_else(mention, scene) else Stand.CHOSEN, start
+    is_doubtful = _is_about_something_else(mention, scene) or _is_in_other_talk(mention, scene)
+    return Stand.DOUBTFUL if is_doubtful else Stand.CHOSEN, start
 
 
 def _negation_before(mention: Mention, scene: Scene, rejected: Collection[Span]) -> int | None:
@@ -52,6 +55,8 @@ def _negation_before(mention: Mention, scene: Scene, rejected: Collection[Span])
     passed, values = 0, scene.tags.value_at
     for at in scene.before(mention.span.start):
         own = scene.at(at)
+        if "exclusion" in own and _is_the_request(at, mention, scene):
+            break
         if any(
             at in scene.focus.places[name].positions
             for name in scene.slots.free
@@ -64,11 +69,34 @@ def _negation_before(mention: Mention, scene: Scene, rejected: Collection[Span])
             return scene.cues.phrase_at(at).start
         if at in values and (earlier := values[at].span).end <= mention.span.start:
             is_joined = not scene.at(earlier.end).isdisjoint(("and", "or"))
-            return earlier.end if is_joined and earlier in rejected else None
+            is_denied = is_joined and earlier in rejected
+            return earlier.end if is_denied and not _starts_anew(earlier, mention, scene) else None
         passed += "idle" not in own and not scene.is_on_topic(at)
         if passed > _NEGATION_REACH or own & _ENDS_NEGATION:
             break
     return None
+
+
+def _is_the_request(at: int, mention: Mention, scene: Scene) -> bool:
+    """Whether the word is the intent's own, as in "remove the {item}", and rules nothing out."""
+    place = scene.focus.places.get(mention.slots[0])
+    if place and place.overlaps(mention.span):
+        return at < place.start
+    verb = scene.cues.phrase_at(at).start
+    is_removing = verb in form_words(scene.slots.lexicon).positions(scene.words, "removing")
+    return is_removing and scene.words[verb] in scene.slots.own_words and scene.focus.is_asking
+
+
+def _starts_anew(earlier: Span, mention: Mention, scene: Scene) -> bool:
+    """In a list, "no onions and with tuna" does. "Allergic to ham and to tuna" does not."""
+    if mention.slots[0] not in scene.slots.many or "and" not in scene.at(earlier.end):
+        return False
+    # A preposition keeps its first letter when it takes in an article: "al", "alle".
+    leads = {scene.words[at][0] for at in scene.before(earlier.start, 2)}
+    return not all(
+        scene.at(at) & _JOINING or ("link" in scene.at(at) and scene.words[at][0] in leads)
+        for at in range(earlier.end, mention.span.start)
+    )
 
 
 def _is_rejecting_no(at: int, mention: Mention, scene: Scene) -> bool:
@@ -91,6 +119,13 @@ def _is_denied_after(mention: Mention, scene: Scene) -> bool:
         is_dislocated = scene.cues.sentence.marks.get(end) == ","
         rest = scene.following.positions[:_LONGEST_DENIAL] if is_dislocated else rest
     cues = scene.cues.of
+    is_closed_by_no = end + 1 == len(cues) and "no" in cues[end]
+    if (
+        is_closed_by_no
+        and end not in scene.cues.sentence.marks
+        and mention.slots[0] in scene.slots.many
+    ):
+        return True  # "olive no"
     denials = [at for at in rest if cues[at] & _DENYING and _governs(cues[at])]
     others = [at for at in rest if "idle" not in cues[at] and not cues[at] & (_DENYING | _FINE)]
     if not denials or len(others) > 1 or any(at in scene.tags.value_at for at in rest):
@@ -155,3 +190,31 @@ def _is_about_something_else(mention: Mention, scene: Scene) -> bool:
         is_part = not mention.amount and mention.grade is Grade.LIKELY  # "pay the bill", for Bill
         is_leant_on = is_part and not any(scene.at(at) & _LEADING for at in scene.before(start, 2))
     return is_leant_on and any(map(scene.is_unknown, scene.around(start, end)))
+
+
+def _is_in_other_talk(mention: Mention, scene: Scene) -> bool:
+    """Whether a position, an item of a list or a value from code may only have come up.
+
+    "I've already got rice at home" asks for none, and "I couldn't find any eggs" bought none.
+    """
+    slots, name, values = scene.slots, mention.slots[0], scene.tags.value_at
+    is_many = name in slots.many
+    if not (mention.is_position or is_many or slots.specs[name].values is not None):
+        return False
+    before = [scene.at(at) for at in scene.before(mention.span.start)]
+    editing = form_words(slots.lexicon).editing(scene.words)
+    if any("negation" in each for each in before) and editing.isdisjoint(scene.clause.positions):
+        return not any(at in values for at in scene.before(mention.span.start))
+    if (
+        scene.said & _IN_FAVOUR
+        or "change" in scene.said
+        or editing.intersection(scene.clause.positions)
+    ):
+        return False
+    if is_many and "contrast" in scene.at(scene.clause.start) and len(before) > 2:
+        return True
+    strange = [at for at in scene.around(*mention.span) if scene.is_unknown(at)]
+    if mention.is_position and scene.following:  # "the first one, I know that already"
+        cues = scene.cues.of
+        strange += [at for at in scene.following.positions if not cues[at] and at not in values]
+    return sum(at + 1 not in values for at in strange) > 1  # "black olives" is still olives

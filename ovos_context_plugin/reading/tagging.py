@@ -6,14 +6,16 @@ from datetime import datetime
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..language.form_words import form_words
 from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
 from .amounts import Amount, Clarity, find_amounts
 from .choices import Choices
-from .choosing import by_position, singled_out
+from .choosing import singled_out
 from .clauses import Clause, find_clauses
 from .listing import spelling_keys
 from .mentions import Grade, Mention, guessed, listed, only_agrees
+from .positions import by_position
 from .reply import Focus
 from .slots import Slots
 
@@ -91,6 +93,8 @@ def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
         kind, span, values, clarity, _ = amount
         if cues.of[span.start] and cues.hides(span):
             continue
+        if kind == "number" and focus.asked in slots.many and span.start in _all(cues, slots):
+            continue  # "los dos" counts nothing
         if names := slots.of_type.get("time" if kind == "daypart" else kind):
             is_unread = (
                 "relative" in cues.said and not focus.is_request and _is_relative(amount, cues)
@@ -102,6 +106,10 @@ def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
             tags.numbers.add(span)
         elif kind == "duration" and clarity is not Clarity.BARE:
             tags.durations.update(range(*span))
+
+
+def _all(cues: Cues, slots: Slots) -> set[int]:
+    return form_words(slots.lexicon).positions(cues.sentence.words, "all")
 
 
 def _grade(amount: Amount, cues: Cues) -> Grade:

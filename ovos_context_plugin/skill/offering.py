@@ -8,8 +8,8 @@ from ..language.markup import as_words, without_markup
 from ..language.speaking import spoken
 from ..language.text import Sentence
 from ..reading.choices import Choices
-from ..reading.choosing import named_in
 from ..reading.listing import spelling_keys
+from ..reading.positions import named_in
 from ..reading.slots import Slots
 
 MOST_OFFERED = 30

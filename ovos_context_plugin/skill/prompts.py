@@ -13,7 +13,7 @@ from ..language.markup import Rendered, as_words, without_tags
 from ..language.speaking import spoken, spoken_list
 from ..ovos.adapter import Skill
 from ..reading.choices import MAX_NAMED, Choices
-from ..reading.choosing import on_offer
+from ..reading.positions import on_offer
 from ..reading.slots import ANY, Slots
 from .decorators import IntentRules
 from .offering import offered_in
