@@ -52,7 +52,7 @@ class _Chooser:
         self.inside = {at for each in self.wholes for at in each.span.positions}
         taken = {at for each in found if _takes_its_words(each) for at in each.span.positions}
         free = [at for at in range(len(words)) if at not in taken and at not in self.things]
-        unknown = {at for at in free if not cues.of[at] and words[at] not in slots.own_words}
+        unknown = {at for at in free if not cues.of[at] and not self.is_own(words[at])}
         self.unsure = {at for at in free if cues.of[at] and self.is_everyday_name(at)}
         """Words that are taken only where they plainly describe a thing."""
         self.misspelt: set[int] = set()
@@ -61,6 +61,11 @@ class _Chooser:
                 self.guess_word(at)
         self.held = {at for at in unknown if listing.has_word(self.keys[at])}
         self.strange = unknown - self.held
+
+    def is_own(self, word: str) -> bool:
+        """Whether it belongs to the request. "Pick" does, unless a value is "pick up"."""
+        is_choosing = word in form_words(self.slots.lexicon).choosing
+        return word in self.slots.own_words and not (is_choosing and self.listing.has_word(word))
 
     def is_everyday_name(self, at: int) -> bool:
         """Whether a cue word stands where a value would: "ring Will", "the later one"."""

@@ -29,10 +29,12 @@ def read_command(reader: Reader) -> Reply | None:
         return Reply(act=Act.SKIPPED, about=named[min(named)], fit=Fit.EXACT)
     if command is None or _is_a_value(used, reader):
         return None
+    covered = {word for at in used for word in reader.cues.phrase_at(at).positions}  # "skip the"
+    covered = covered if command == "skip" else used
     rest = [
         at
         for at, (word, own) in enumerate(zip(reader.sentence.words, reader.cues.of, strict=True))
-        if not (at in used or at in named or word in reader.slots.own_words)
+        if not (at in covered or at in named or word in reader.slots.own_words)
         and not ("cancel" in own and command in ("back", "restart"))  # "stop, go back"
         and (not own & _BESIDE or ("negation" in own and "no" not in own))
     ]

@@ -217,4 +217,6 @@ def _is_in_other_talk(mention: Mention, scene: Scene) -> bool:
     if mention.is_position and scene.following:  # "the first one, I know that already"
         cues = scene.cues.of
         strange += [at for at in scene.following.positions if not cues[at] and at not in values]
-    return sum(at + 1 not in values for at in strange) > 1  # "black olives" is still olives
+    # One word may be the answer's verb, and "black olives" are still olives.
+    is_expected = name == scene.focus.asked or scene.focus.is_corrected_by(scene.cues)
+    return sum(at + 1 not in values for at in strange) > is_expected

@@ -132,6 +132,34 @@ def test_a_position_counts_what_was_read_out(ovos, skill, ask):
     assert answers(skill) == [SONGS[2]]
 
 
+@pytest.mark.parametrize(
+    ("spoken", "values", "said", "answer"),
+    [
+        (["Hurt", "Help", "Hurt"], {1: "Hurt", 2: "Help", 3: "Hurt"}, "the first one", 1),
+        (["Hurt", "Help", "Hurt"], {1: "Hurt", 2: "Help", 3: "Hurt"}, "the last one", 3),
+        (["Hurt", "Hurt", "Help"], ["Hurt", "Hurt", "Help"], "the second one", "Hurt"),
+        ([time(20), time(18)], [time(18), time(19), time(20)], "the last one", time(18)),
+        (["Bob", "Ann"], ["Ann Lee", "Bob Hale"], "the first one", "Bob Hale"),
+    ],
+)
+def test_a_position_is_that_of_the_list_that_was_spoken(
+    ovos, skill, ask, spoken, values, said, answer
+):
+    ask("which", {"songs": spoken}, values=values)
+    talk(ovos, said)
+    assert answers(skill) == [answer]
+
+
+def test_a_position_in_a_list_that_is_only_partly_known_is_asked_about(ovos, ask):
+    ask("which", {"songs": ["something", "Bob"]}, values=["Ann Lee", "Bob Hale"])
+    assert talk(ovos, "the first one") == ["Do you mean Ann Lee?"]
+
+
+def test_no_to_the_only_value(ovos, ask):
+    ask(values=["Blue Moon"])
+    assert talk(ovos, "no thanks") == ["Okay, cancelled."]
+
+
 def test_a_word_of_the_question_is_no_offer(ovos, skill, ask):
     ask("Which one: Two or Three? Pick one.", values=["One", "Two", "Three"])
     talk(ovos, "the first")
@@ -186,6 +214,9 @@ def test_one_question_may_lead_to_the_next(ovos, skill, ask):
 def test_the_method_may_turn_the_answer_down(ovos, skill, ask):
     ask(type="number", then=skill.picky)
     assert talk(ovos, "nine", "two") == ["No good. Which?", "Done."]
+    ask(type="number", then=skill.picky)
+    talk(ovos, "nine", "nine", "nine")
+    assert not ovos.entries
 
 
 def test_a_thread_may_ask_between_turns(ovos, skill):
@@ -301,15 +332,29 @@ def test_a_form_may_be_started_between_turns(ovos, skill):
     assert talk(ovos, "two", "7 pm") == ["Time?", "Done."]
 
 
+def test_a_text_is_read_and_one_that_fits_nothing_is_asked_for(ovos, skill):
+    assert start(ovos, skill, skill.book, {"guests": "two", "time": "the moon"}).said == "Time?"
+    talk(ovos, "7 pm")
+    assert skill.got[0]["guests"] == 2
+
+
+def test_a_form_that_context_excludes_does_not_start(ovos, skill):
+    skill.register_intent("find.intent", skill.take, excludes_context=["shut"])
+    skill.set_context("shut", message=here(ovos))
+    assert start(ovos, skill, skill.take).dialogs == ["form_refused"]
+
+
 def test_what_start_form_refuses(ovos, skill):
     errors = [
         start(ovos, skill, skill.take).errors,
         start(ovos, skill, skill.book, {"seat": 1}).errors,
         start(ovos, skill, skill.book, ["guests"]).errors,
+        start(ovos, skill, skill.book, {"time": 7}).errors,
     ]
     skill.disable_intent("book.intent")
     errors.append(start(ovos, skill, skill.book).errors)
-    causes = ["handles an intent", "'seat', which is no slot", "a dict of slots", "is disabled"]
+    causes = ["handles an intent", "'seat', which is no slot", "a dict of slots", "takes a time"]
+    causes.append("is disabled")
     for (error,), cause in zip(errors, causes, strict=True):
         assert "test.skill: start_form" in error and cause in error
 

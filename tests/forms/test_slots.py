@@ -155,7 +155,86 @@ def test_a_position_in_a_list_that_nobody_has_heard_is_asked_about(ovos, form):
     assert talk(ovos, "book it", "the second one")[1] == "Do you mean bedroom?"
 
 
+def test_what_the_request_named_is_kept_until_its_list_is_known(ovos, form):
+    skill = form(CITY, HOTEL, templates="book the {hotel}")
+    assert talk(ovos, "book the Ritz", "Lisbon") == ["city?", "book"]
+    assert skill.heard["hotel"] == "Ritz"
+    assert talk(ovos, "book the Ritz", "Porto") == ["city?", "hotel?"]
+
+
+def test_going_back_past_the_slot_that_a_list_depends_on(ovos, form):
+    form(CITY, HOTEL, COUNT)
+    said = talk(ovos, "book it", "Lisbon", "Ritz", "go back", "go back", "go back to the hotel")
+    assert said[3:] == ["hotel?", "city?", "city?"]
+
+
+def test_other_values_may_follow_a_template_that_places_them(ovos, form):
+    skill = form(
+        Slot("room", "room", values=lambda self, slots: ROOMS),
+        COUNT,
+        templates="heat the {room} now",
+    )
+    assert talk(ovos, "heat the hall now for two people") == ["book"]
+    assert slots(skill, "room", "count") == ("hall", 2)
+
+
+def test_a_function_may_return_none_for_no_values(ovos, form):
+    form(Slot("who", "who", values=lambda self, slots: self.get_attribute("no_contacts")))
+    assert talk(ovos, "book it") == ["There is nothing to choose from."]
+
+
+def test_a_failure_keeps_the_slots_own_answer_and_blocks_no_optional_slot(ovos, form):
+    failures = [False, True, False]
+
+    def rooms(self, slots):
+        return ROOMS[1 // (not failures.pop(0)) :]
+
+    extra = Slot("extra", values=lambda self, slots: 1 / 0)
+    skill = form(Slot("room", "room", values=rooms), COUNT, extra)
+    talk(ovos, "book it", "hall")
+    assert ovos.say("two").errors
+    assert talk(ovos, "hall") == ["book"]
+    assert slots(skill, "room", "count") == ("hall", 2)
+
+
+def test_a_position_among_the_times_that_a_prompt_spoke(ovos, form):
+    free = Slot("hour", "hour", values=[time(hour) for hour in range(20, 13, -1)])
+    skill = form(free, files={"hour.dialog": "{options}?"})
+    talk(ovos, "book it", "the last one")
+    assert skill.heard["hour"] == time(16)
+
+
 # many
+
+
+@pytest.mark.parametrize(
+    "line", ["cross {} off my list", "remove the {}", "take {} off", "drop {}"]
+)
+def test_the_intents_own_verb_takes_nothing_out(ovos, form, line):
+    rooms = Slot("rooms", "rooms", values=ROOMS, many=True)
+    skill = form(rooms, templates=f"book it\n{line.format('{rooms}')}")
+    for opening in [], ["book it"]:
+        assert talk(ovos, *opening, line.format("hall"))[-1] == "book"
+        assert skill.heard["rooms"] == ["hall"]
+
+
+def test_a_number_may_come_twice(ovos, form):
+    skill = form(Slot("ages", "ages", type="number", many=True))
+    talk(ovos, "book it", "five, five and seven")
+    assert skill.heard["ages"] == [5, 5, 7]
+
+
+def test_only_what_is_no_longer_listed_leaves_a_list(ovos, form):
+    rooms = Slot("rooms", "rooms", many=True, values=lambda self, s: ROOMS[: s["count"]])
+    skill = form(COUNT, rooms, **CHECK)
+    said = talk(ovos, "book it", "three", "hall and kitchen", "make it two", "yes")
+    assert (said[3], skill.heard["rooms"]) == ("I don't have hall. check?", ["kitchen"])
+
+
+def test_a_list_can_be_emptied_by_its_name(ovos, form):
+    skill = form(Slot("rooms", "rooms", values=ROOMS, many=True, allow_any=True), WAY, **CHECK)
+    talk(ovos, "book it", "hall", "pickup", "forget the rooms", "yes")
+    assert skill.heard["rooms"] == []
 
 
 def test_a_list_is_in_the_order_said_and_spoken_as_one(ovos, form):
@@ -290,6 +369,33 @@ def test_no_default_or_one_that_is_turned_down_leaves_the_prompt(ovos, form):
     assert talk(ovos, "book it", "den", "two") == ["room?", "count?", "book"]
 
 
+def test_a_default_that_is_worked_out_must_be_in_the_list(ovos, form):
+    hotel = Slot("hotel", "hotel", values=HOTEL.values, default="Ritz")
+    form(CITY, hotel, Slot("room", "room", values=ROOMS, default=lambda self, slots: "garage"))
+    assert talk(ovos, "book it", "Porto", "Tivoli") == ["city?", "hotel?", "room?"]
+
+
+def test_a_default_that_failed_is_tried_again(ovos, form):
+    rooms = ["hall"]
+    room = Slot("room", "room", values=ROOMS, default=lambda self, slots: rooms[1])
+    skill = form(room)
+    assert "default of slot 'room' failed: IndexError" in ovos.say("book it").errors[0]
+    rooms.append("kitchen")
+    assert talk(ovos, "blah") == ["book"]
+    assert skill.heard["room"] == "kitchen"
+
+
+def test_other_talk_changes_no_default(ovos, form):
+    form(COUNT, Slot("room", values=ROOMS, default="hall"))
+    assert talk(ovos, "book it", "gosh, the cat is in the kitchen")[1] == "Do you mean kitchen?"
+
+
+def test_an_optional_slot_is_skipped_by_its_name(ovos, form):
+    skill = form(Slot("room", values=ROOMS), **CHECK)
+    talk(ovos, "book it for the hall", "skip the room", "yes")
+    assert "room" not in skill.heard
+
+
 # Validators that see the other slots
 
 
@@ -324,6 +430,56 @@ def test_a_validator_may_blame_another_slot(ovos, table):
     assert slots(table, "count", "hour") == (2, time(21))
 
 
+def test_a_value_passes_its_validator_or_reaches_no_handler(ovos, form):
+    def few(count, slots):
+        if count > 4:
+            raise Reject(slot="room")
+
+    form(Slot("count", "count", type="number", validate=few), Slot("room", values=ROOMS))
+    assert talk(ovos, "book it", "ten in the hall", "ten", "two") == [*["count?"] * 3, "book"]
+
+
+def test_a_validator_that_needs_a_slot_which_stays_empty(ovos, form):
+    count = Slot("count", "count", type="number", validate=lambda count, slots: slots["address"])
+    form(count, WAY, ADDRESS)
+    talk(ovos, "book it", "ninety")
+    turn = ovos.say("pickup")
+    assert "validate of slot 'count' failed: KeyError: 'address'" in turn.errors[0]
+    assert "book" not in turn.speech
+
+
+def test_memory_holds_what_was_said_and_a_form_checks_it_anew(ovos, form):
+    count = Slot(
+        "count",
+        "count",
+        type="number",
+        remember=True,
+        validate=lambda count, slots: count < 9 and count * 10,
+    )
+    skill = form(count)
+    skill.set_attribute("count", 99, message=here(ovos))
+    assert talk(ovos, "book it", "two", "book it") == ["count?", "book", "book"]
+    assert skill.heard["count"] == 20
+
+
+def test_what_a_handler_turns_down_is_not_remembered(ovos, form):
+    def refuse(message):
+        raise Reject
+
+    form(Slot("seats", "seats", type="number", remember=True), action=refuse)
+    assert talk(ovos, "book it", "two", "book it") == ["seats?", "book", "seats?"]
+
+
+def test_a_handler_cannot_reopen_a_slot_that_does_not_apply(ovos, form):
+    def refuse(message):
+        raise Reject(slot="address")
+
+    form(WAY, ADDRESS, action=refuse)
+    ovos.say("book it")
+    turn = ovos.say("pickup")
+    assert turn.speech.count("book") == 1 and "Reject names 'address'" in turn.errors[0]
+
+
 def test_a_validator_whose_value_is_called_slots(ovos, form):
     form(Slot("count", "count", type="number", validate=lambda self, slots: slots < 5))
     assert talk(ovos, "book it", "nine", "two")[1:] == ["count?", "book"]
@@ -356,6 +512,16 @@ def test_a_form_that_waits_leaves_these_to_the_music(ovos, form, said):
     ovos.stay_silent()
     assert ovos.say(said).intent is None
     assert talk(ovos, "two") == ["book"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "said", "value"),
+    [("yesno", "no, skip that", False), (None, "Help", "Help"), ("name", "it's Skip", "Skip")],
+)
+def test_an_answer_comes_before_a_command(ovos, form, kind, said, value):
+    skill = form(Slot("what", "what", type=kind))
+    talk(ovos, "book it", said)
+    assert skill.heard["what"] == value
 
 
 # Misuse
