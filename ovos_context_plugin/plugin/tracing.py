@@ -95,7 +95,7 @@ def describe(key: str, entry: Entry, now: float) -> str:
         left.append(f"{entry.expires_at - now:.0f} s")
     value = entry.value
     if form := decode(value) if is_state_key(key) else None:
-        value = "{" + ", ".join(f"{name}: {clip(each)}" for name, each in form.values.items()) + "}"
+        value = "{" + ", ".join(f"{name}: {each}" for name, each in form.values.items()) + "}"
     life = f"({' or '.join(left)} left)" if left else "(no end)"
     return life if value is None else f"= {clip(value)} {life}"
 

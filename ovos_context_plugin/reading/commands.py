@@ -29,8 +29,8 @@ def read_command(reader: Reader) -> Reply | None:
         return Reply(act=Act.SKIPPED, about=named[min(named)], fit=Fit.EXACT)
     if command is None or _is_a_value(used, reader):
         return None
-    covered = {word for at in used for word in reader.cues.phrase_at(at).positions}  # "skip the"
-    covered = covered if command == "skip" else used
+    is_excluding = "exclusion" in reader.cues.of[max(used)]  # "skip the" is one cue phrase
+    covered = used.union(reader.cues.phrase_at(max(used)).positions if is_excluding else ())
     rest = [
         at
         for at, (word, own) in enumerate(zip(reader.sentence.words, reader.cues.of, strict=True))

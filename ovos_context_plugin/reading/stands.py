@@ -218,5 +218,5 @@ def _is_in_other_talk(mention: Mention, scene: Scene) -> bool:
         cues = scene.cues.of
         strange += [at for at in scene.following.positions if not cues[at] and at not in values]
     # One word may be the answer's verb, and "black olives" are still olives.
-    is_expected = name == scene.focus.asked or scene.focus.is_corrected_by(scene.cues)
+    is_expected = name == scene.focus.asked or scene.is_correcting
     return sum(at + 1 not in values for at in strange) > is_expected

@@ -436,7 +436,8 @@ def test_a_value_passes_its_validator_or_reaches_no_handler(ovos, form):
             raise Reject(slot="room")
 
     form(Slot("count", "count", type="number", validate=few), Slot("room", values=ROOMS))
-    assert talk(ovos, "book it", "ten in the hall", "ten", "two") == [*["count?"] * 3, "book"]
+    said = talk(ovos, "book it", "ten in the hall", "ten", "two", "skip")
+    assert said == [*["count?"] * 3, "Which one do you mean?", "book"]
 
 
 def test_a_validator_that_needs_a_slot_which_stays_empty(ovos, form):
