@@ -7,7 +7,7 @@ from .lexicon import Lexicon, read_lists
 from .text import Phrases, Span
 
 Command = Literal["options", "back", "recap", "restart", "skip", "none"]
-Place = Literal["first", "last", "next_to_last", "middle"]
+Place = Literal["first", "last", "next_to_last", "middle", "earliest", "latest", "earlier", "later"]
 Kind = Literal[
     "listing",
     "number",

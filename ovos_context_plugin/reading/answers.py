@@ -132,10 +132,14 @@ def _apply_daypart(heard: Resolution, slots: Slots, focus: Focus) -> None:
     if not (name and daypart):
         return
     options = focus.options if name == focus.asked else ()
+    if name == focus.asked and not options and isinstance(slots.listings.get(name), Choices):
+        options = tuple(slots.listings[name].values)  # "the afternoon one"
     if isinstance(held := focus.filled.get(name), time) and daypart.clarity is Clarity.CLEAR:
         options = tuple(held.replace(hour=held.hour % 12 + half) for half in (0, 12))
     if len(fitting := within(options, daypart.values)) == 1:
         heard.values[name] = fitting[0]
+    elif fitting and not focus.options:
+        heard.doubts[name] = tuple(fitting[:MAX_NAMED])
     elif options:
         heard.unclear.append(name)
 
@@ -205,9 +209,13 @@ def _named_for_change(reader: Reader, heard: Resolution, act: Act | None) -> lis
     """The slots that are spoken of but given no value: "change the size"."""
     if heard.values or heard.places or heard.rejected or act is Act.ASKED:
         return []
-    named = [names[0] for _, names in reader.tags.labels if len(names) == 1]
     is_changing = reader.focus.is_corrected_by(reader.cues)
-    return [name for name in named if is_changing and name in reader.focus.filled]
+    return [
+        name
+        for span, (name, *others) in reader.tags.labels
+        if not others and (name in reader.focus.filled or reader.slots.specs[name].has_default)
+        if is_changing or "alternative" in reader.cues.at(span.start - 1)  # "a different film"
+    ]
 
 
 def _fit(reader: Reader, heard: Resolution) -> Fit:

@@ -52,6 +52,8 @@ class _Chooser:
         self.inside = {at for each in self.wholes for at in each.span.positions}
         taken = {at for each in found if _takes_its_words(each) for at in each.span.positions}
         free = [at for at in range(len(words)) if at not in taken and at not in self.things]
+        if slots.has_templates and (place := focus.places.get(name)):
+            free = [at for at in free if at in place.positions]
         unknown = {at for at in free if not cues.of[at] and not self.is_own(words[at])}
         self.unsure = {at for at in free if cues.of[at] and self.is_everyday_name(at)}
         """Words that are taken only where they plainly describe a thing."""
@@ -93,7 +95,16 @@ class _Chooser:
         mentions = list(self.found)
         for group in self.groups():
             span = Span(group[0], group[-1] + 1)
-            if not self.inside.issuperset(group):
+            if number := self.sequel_number(span, group):
+                options = self.narrowed(self.said(group))
+                doubt = Mention(
+                    Span(span.start, number.span.end), (self.name,), options, Grade.PART
+                )
+                mentions = [
+                    *(each for each in mentions if not each.span.overlaps(doubt.span)),
+                    doubt,
+                ]
+            elif not self.inside.issuperset(group):
                 if mention := self.mention(span, group):
                     beaten = [each for each in self.wholes if each.span.overlaps(span)]
                     mentions = [*(each for each in mentions if each not in beaten), mention]
@@ -106,8 +117,11 @@ class _Chooser:
         group: list[int] = []
         for at in sorted(self.held | self.unsure | self.inside):
             gap = range(group[-1] + 1, at) if group else range(0)
-            is_parted = len(gap) > _LONGEST_GAP or any(
-                self.cues.of[each] & _PARTING or each in self.strange for each in gap
+            is_count = gap and self.keys[group[-1]].isdigit() and len(group) == 1  # "3 for Rocky"
+            is_parted = (
+                is_count
+                or len(gap) > _LONGEST_GAP
+                or any(self.cues.of[each] & _PARTING or each in self.strange for each in gap)
             )
             if group and (
                 is_parted or not first_few(self.listing.fitting(self.said([*group, at])), 1)
@@ -121,10 +135,25 @@ class _Chooser:
     def said(self, group: list[int]) -> tuple[str, ...]:
         return tuple(self.keys[at] for at in group if self.keys[at])
 
+    def sequel_number(self, span: Span, group: list[int]) -> Mention | None:
+        """The 2 of "Toy Story 2" is no count, though only Toy Story 3 is listed."""
+        counts = (each for each in self.found if each.amount and each.amount.kind == "number")
+        number = next((each for each in counts if each.span.start == span.end), None)
+        if number is None or span.end in self.cues.sentence.marks:
+            return None
+        is_counting = number.span.end in self.things or "people" in self.cues.at(number.span.end)
+        titles = first_few(self.listing.fitting(self.said(group)))
+        is_numbered = any(char.isdigit() for each in titles for char in str(each))
+        return number if is_numbered and not is_counting else None
+
     def mention(self, span: Span, group: list[int]) -> Mention | None:
         said = self.said(group)
         options = self.narrowed(said)
         if not options or (len("".join(said)) < 3 and not said[0].isdigit()):
+            return None
+        place = self.focus.places.get(self.name)
+        is_expected = self.name == self.focus.asked or (place and place.overlaps(span))
+        if all(map(str.isdigit, said)) and not is_expected:
             return None
         is_framed = self.describes_a_thing(span)
         if not self.misspelt.isdisjoint(group):

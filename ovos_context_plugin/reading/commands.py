@@ -55,7 +55,9 @@ def _is_plain_among_others(
         return True  # "what flavours do you have"
     gives_a_value = any(each.grade is not Grade.WEAK for each in reader.tags.mentions)
     is_negated = any("negation" in each and "no" not in each for each in cues.of[:start][-3:])
-    if len(used) < 2 or gives_a_value or is_negated or _is_text_wanted(reader):
+    asked = reader.slots.specs.get(reader.focus.asked or "")
+    waives = command == "none" and start == 0 and asked and asked.allow_any  # "nobody, I'm alone"
+    if (len(used) < 2 and not waives) or gives_a_value or is_negated or _is_text_wanted(reader):
         return False
     following = [at for at in rest if at >= end]
     is_last = not following or end in cues.sentence.marks

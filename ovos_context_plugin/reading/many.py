@@ -19,6 +19,7 @@ _MOST_FOR_ALL = 20
 _LONGEST_GAP = 6
 _JOINING = any_of("and", "or", "determiner", "article")
 _ARTICLES = any_of("determiner", "article")
+_BEFORE_AN_ITEM = any_of("idle", "exclusion", "negation", "correction")
 _TAKING_OUT = ("removing", "removed", "taking", "swapping")
 
 
@@ -137,7 +138,15 @@ class Enumerator:
 
     def verbs_of_removal(self, chain: range) -> set[int]:
         """As in "drop the ham", "swap the ham for figs" and "take the ham off"."""
-        lead, removing = set(self.gap(chain[0])), self.said("removing") - self.said("adding")
+        removing = self.said("removing") - self.said("adding")
+        verbs, lead = removing | self.said("swapping"), set[int]()
+        for at in reversed(self.gap(chain[0])):  # "hold on, let me ask Tom" holds no Tom
+            if (
+                not (at in verbs or self.cues.of[at] & _BEFORE_AN_ITEM)
+                or "hesitation" in self.cues.of[at]
+            ):
+                break
+            lead.add(at)
         is_followed = chain.stop < len(self.items)
         is_replaced = self.is_held(chain[0]) and (is_followed or self.name in self.slots.free)
         closing = self.said("removed").intersection(self.following(chain)[:2])

@@ -1,10 +1,11 @@
 """Find a choice by its place among the values that were offered: "the second one"."""
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import date, time
 from itertools import count
 from typing import Any, NamedTuple
 
-from ..language.form_words import form_words
+from ..language.form_words import Place, form_words
 from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
 from .amounts.tokens import tokenise
@@ -74,7 +75,7 @@ def by_position(
     if not offer or (offer.slot != focus.asked and not focus.is_corrected_by(cues)):
         return
     name, values, grade = offer
-    listing, finder = slots.listings.get(name), _Finder(cues, slots, len(values), named)
+    listing, finder = slots.listings.get(name), _Finder(cues, slots, values, named)
     choices = listing if isinstance(listing, Choices) else None
     wholes = [each.span for each in found if _is_whole(each, values)]
 
@@ -110,17 +111,27 @@ def _covers(whole: Span, position: Span) -> bool:
     return whole.overlaps(position) and len(whole.positions) >= len(position.positions)
 
 
+def _number(place: Place, values: Sequence[Any]) -> int | None:
+    """The position that such a word stands for among these values, if any."""
+    size = len(values)
+    if place in ("earliest", "latest", "earlier", "later"):
+        is_moment = isinstance(values[0], date | time)
+        if not is_moment or (size != 2 and place in ("earlier", "later")):
+            return None
+        return values.index((min if place.startswith("earl") else max)(values)) + 1
+    middle = (size + 1) // 2 if size % 2 else None
+    return {"first": 1, "last": size, "next_to_last": size - 1, "middle": middle}[place]
+
+
 class _Finder:
     """The ordinals and the plain figures of one sentence, and which of them are positions."""
 
-    def __init__(self, cues: Cues, slots: Slots, size: int, named: Collection[int]) -> None:
+    def __init__(
+        self, cues: Cues, slots: Slots, values: Sequence[Any], named: Collection[int]
+    ) -> None:
         self._cues, words, table = cues, cues.sentence.words, form_words(slots.lexicon)
-        numbers = {"first": 1, "last": size, "next_to_last": size - 1, "middle": (size + 1) // 2}
-        self._ordinals = {
-            span: numbers[place]
-            for span, place in table.places.find(words)
-            if place != "middle" or size % 2
-        }
+        numbers = ((span, _number(place, values)) for span, place in table.places.find(words))
+        self._ordinals = {span: number for span, number in numbers if number}
         self._phrases = {span for span in self._ordinals if len(span.positions) > 1}
         self._figures: dict[Span, int] = {}
         self._measures: set[int] = set()
@@ -161,7 +172,7 @@ class _Finder:
         cues, end = self._cues, span.end
         before = cues.at(span.start - 1)
         has_noun = end < len(cues.of) and end not in cues.sentence.marks
-        if span in self._phrases:
+        if span in self._phrases and "later" not in cues.of[span.start]:  # unlike "plus tard"
             return end + (has_noun and end in self._things)
         if cues.hides(span) or "article" in before or "stand_in" in before:
             return 0

@@ -279,6 +279,8 @@ class _Resolver:
         if amount.lacks_month and options:
             known = {**focus.filled, **self.result.values}
             return (_in_month(options[0], claim.slot, self.slots.of_type["date"], known),)
+        if isinstance(listing := self.slots.listings.get(claim.slot), Choices):
+            options = tuple(filter(listing.has, options)) or options
         if amount.kind != "time" or len(options) < 2:
             return options
         if not self.slots.lexicon:  # it has no words to answer "morning or evening?" with

@@ -21,6 +21,7 @@ _ENDS_NEGATION = _FINE | any_of("correction", "change")
 _IN_FAVOUR = _FINE | any_of("wish", "proposal")
 _NAMING = any_of("determiner", "article", "grammar", "link")
 _LEADING = any_of("link", "wish", "from", "to")
+_TALKING = any_of("exclusion", "refusal", "hesitation", "auxiliary")
 _JOINING = any_of("and", "article", "determiner")
 _APPROVING = any_of("yes", "consent", "approval")
 
@@ -202,21 +203,26 @@ def _is_in_other_talk(mention: Mention, scene: Scene) -> bool:
     if not (mention.is_position or is_many or slots.specs[name].values is not None):
         return False
     before = [scene.at(at) for at in scene.before(mention.span.start)]
-    editing = form_words(slots.lexicon).editing(scene.words)
+    editing = form_words(slots.lexicon).editing(scene.words) if is_many else set()
     if any("negation" in each for each in before) and editing.isdisjoint(scene.clause.positions):
         return not any(at in values for at in scene.before(mention.span.start))
-    if (
-        scene.said & _IN_FAVOUR
-        or "change" in scene.said
-        or editing.intersection(scene.clause.positions)
-    ):
+    if scene.clause.mood is Mood.QUESTION and "proposal" not in scene.said:
+        return True  # "is Paddington any good"
+    is_edited = "change" in scene.said or not editing.isdisjoint(scene.clause.positions)
+    if scene.said & _IN_FAVOUR or is_edited:
         return False
     if is_many and "contrast" in scene.at(scene.clause.start) and len(before) > 2:
         return True
-    strange = [at for at in scene.around(*mention.span) if scene.is_unknown(at)]
-    if mention.is_position and scene.following:  # "the first one, I know that already"
+    # One word may be the answer's verb, and "black olives" are still olives.
+    is_expected = name == scene.focus.asked or editing or scene.focus.is_corrected_by(scene.cues)
+    is_expected = is_expected or any(at in values for at in scene.around(*mention.span))
+    strange = [
+        at
+        for at in scene.around(*mention.span)
+        if at + 1 not in values
+        and (scene.is_unknown(at) or (not is_expected and scene.at(at) & _TALKING))
+    ]
+    if scene.following and (strange or mention.is_position):  # "get off the sofa, Max"
         cues = scene.cues.of
         strange += [at for at in scene.following.positions if not cues[at] and at not in values]
-    # One word may be the answer's verb, and "black olives" are still olives.
-    is_expected = name == scene.focus.asked or scene.is_correcting
-    return sum(at + 1 not in values for at in strange) > is_expected
+    return len(strange) > bool(is_expected)

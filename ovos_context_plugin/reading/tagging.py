@@ -80,7 +80,10 @@ def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
         found = [each for each in found if not taken.issuperset(each.span.positions)] + picks
     for name, listing in slots.listings.items():
         is_expected = name in focus.places or name == focus.asked or name in focus.filled
-        is_expected |= focus.is_request and not slots.has_templates
+        if focus.is_request:
+            is_expected |= not slots.has_templates
+        else:
+            is_expected |= listing.is_short or focus.is_corrected_by(cues)
         if isinstance(listing, Choices) and is_expected and not only_agrees(cues, focus):
             found = singled_out(cues, keys, name, slots, focus, found, named)
     found += list(guessed(cues, keys, slots, focus, found, named))
@@ -89,7 +92,7 @@ def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
 
 def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
     cues = tags.cues
-    for amount in find_amounts(cues.sentence, slots.lang, now):
+    for amount in find_amounts(_before_its_stand_in(cues, slots, focus), slots.lang, now):
         kind, span, values, clarity, _ = amount
         if cues.of[span.start] and cues.hides(span):
             continue
@@ -106,6 +109,21 @@ def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
             tags.numbers.add(span)
         elif kind == "duration" and clarity is not Clarity.BARE:
             tags.durations.update(range(*span))
+
+
+def _before_its_stand_in(cues: Cues, slots: Slots, focus: Focus) -> Sentence:
+    """Among offered times, "the six thirty one" is not 6:31, nor "the early one" one o'clock."""
+    asked, ends = slots.specs.get(focus.asked or ""), cues.spans("stand_in")
+    if not (asked and asked.type and asked.values is not None and ends):
+        return cues.sentence
+    start = ends[-1].start
+    is_last = all("polite" in each for each in cues.of[start + 1 :])
+    is_described = any("determiner" in each for each in cues.of[: max(start - 1, 0)][-4:])
+    return (
+        Sentence(cues.sentence.as_said(Span(0, start)))
+        if is_last and is_described
+        else cues.sentence
+    )
 
 
 def _all(cues: Cues, slots: Slots) -> set[int]:

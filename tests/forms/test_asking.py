@@ -12,6 +12,7 @@ from ovos_context_plugin.forms.lists import MAX_VALUES, SHELF
 from tests.support import alpha_only, here, talk
 
 SONGS = ["Blue Moon", "Blue Monday", "Blue Velvet (live)"]
+TIMES = [time(21), time(15), time(18, 30)]
 FILES = {
     "go.intent": "go on",
     "find.intent": "play {query}",
@@ -110,6 +111,10 @@ def test_the_method_gets_the_answer_and_what_was_kept(ovos, skill):
         ({"values": [3, 7, 12]}, "the third one", 12),
         ({"values": [time(18), time(19, 30)]}, "half past seven", time(19, 30)),
         ({"values": [time(18), time(19, 30)]}, "the first", time(18)),
+        ({"values": TIMES}, "the six thirty one", time(18, 30)),
+        ({"values": TIMES}, "the earliest one, please", time(15)),
+        ({"values": TIMES[:2]}, "the afternoon one", time(15)),
+        ({"values": TIMES[:2]}, "the later one", time(21)),
         ({"values": ["Start Over", "Stay"]}, "start over", "Start Over"),
         ({"values": ["First Love", "The Last Waltz", "Go"]}, "the last waltz", "The Last Waltz"),
         ({"values": ["Hurt", "Hurt (live)"]}, "the live version of Hurt", "Hurt (live)"),
@@ -170,6 +175,21 @@ def test_two_values_with_one_name_are_asked_about(ovos, skill, ask):
     ask(values={"Tom Reed": ["dad"], "Bill Hale": ["dad"]})
     assert talk(ovos, "dad", "Bill") == ["Do you mean Tom Reed or Bill Hale?", "Done."]
     assert answers(skill) == ["Bill Hale"]
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        (TIMES, "I can't leave the office until six thirty"),
+        (TIMES, "later"),
+        (["Paddington", "Up"], "is Paddington any good"),
+        (["sofa", "stalls"], "keep your feet off the sofa, Max"),
+    ],
+)
+def test_a_value_that_only_comes_up_is_not_taken(ovos, skill, ask, values, said):
+    ask(values=values)
+    talk(ovos, said)
+    assert not skill.got
 
 
 def test_a_time_that_is_not_on_offer(ovos, skill, ask):

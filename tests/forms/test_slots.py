@@ -178,6 +178,30 @@ def test_other_values_may_follow_a_template_that_places_them(ovos, form):
     assert slots(skill, "room", "count") == ("hall", 2)
 
 
+@pytest.mark.parametrize(
+    ("said", "film", "count"),
+    [
+        (["see Rocky 3", "three, no, four"], "Rocky 3", 4),
+        (["see Jaws", "three, no, four"], "Jaws", 4),
+        (["get three for Rocky 5"], "Rocky 5", 3),
+        (["see Rocky 2", "the first one", "six"], "Rocky 3", 6),
+    ],
+)
+def test_a_number_in_a_title_is_no_count(ovos, form, said, film, count):
+    films = Slot("film", "film", values=["Rocky 3", "Rocky 5", "Jaws"])
+    skill = form(films, COUNT, templates="see {film}\nget {count} for {film}")
+    assert talk(ovos, *said)[-1] == "book"
+    assert slots(skill, "film", "count") == (film, count)
+
+
+def test_a_default_is_corrected_by_a_part_of_a_value_or_by_its_name(ovos, form):
+    cinema = Slot("cinema", "cinema", values=["Old Town", "North Mall"], default="Old Town")
+    skill = form(cinema, COUNT)
+    assert talk(ovos, "book it", "make it North", "two")[2] == "book"
+    assert skill.heard["cinema"] == "North Mall"
+    assert talk(ovos, "book it", "I'd like a different cinema")[1] == "cinema?"
+
+
 def test_a_function_may_return_none_for_no_values(ovos, form):
     form(Slot("who", "who", values=lambda self, slots: self.get_attribute("no_contacts")))
     assert talk(ovos, "book it") == ["There is nothing to choose from."]
