@@ -1,7 +1,7 @@
 """An open form, and what its author asks of it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -153,6 +153,8 @@ class Form:
     listed: int = 0
     """How many of its values "what are my options?" has gone through."""
     asked: Asked | None = None
+    speaker: str = ""
+    """Who alone may go on with it, if its values or its question are a known user's own."""
 
     @property
     def is_open(self) -> bool:
@@ -169,6 +171,15 @@ class Form:
         """The values as they were given, without the defaults."""
         values = {**self.values, **self.as_said}
         return {name: value for name, value in values.items() if name not in self.defaulted}
+
+    def without_doubt(self, name: str) -> "Form":
+        """The form with nothing left to ask about what was said for that slot."""
+        return replace(
+            self,
+            doubts={k: v for k, v in self.doubts.items() if k != name},
+            queued={k: v for k, v in self.queued.items() if k != name},
+            words={k: v for k, v in self.words.items() if k != name},
+        )
 
     @property
     def focus(self) -> Focus:

@@ -48,9 +48,21 @@ def merge(form: Form, reply: Reply, rules: Rules) -> Outcome:
         daypart=form.daypart if form.step is Step.CONFIRM else reply.daypart or form.daypart,
     )
     settled, notes = settle(form, merged, rules)
+    for name, ref in form.lists.items():
+        if settled.lists.get(name, ref) != ref:
+            settled = _without_old_options(settled, name, is_doubted_anew=name in doubts)
     unread = {k: v for k, v in settled.unread.items() if k in (*settled.waiting, *settled.failed)}
     unlisted = [Remark("form_unlisted", values=reply.unlisted)] if reply.unlisted else []
     return replace(settled, unread=unread), [*unlisted, *notes]
+
+
+def _without_old_options(form: Form, name: str, *, is_doubted_anew: bool) -> Form:
+    """What was offered for a slot goes when its list changes."""
+    if form.offer and form.offer[0] == name:
+        form = replace(form, offer=None, listed=0)
+    if is_doubted_anew or name not in form.doubts:
+        return form
+    return form.without_doubt(name)
 
 
 def _with_its_answer(form: Form, reply: Reply, rules: Rules) -> Reply:

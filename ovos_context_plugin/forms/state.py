@@ -91,7 +91,7 @@ _FORM_PARTS: dict[str, Callable[[Any], Any]] = {
     **_SHARED_PARTS,
     **dict.fromkeys(("confirmed", "borrowed", "defaulted", "due", "waiting"), _names),
     **dict.fromkeys(("failed", "unchecked"), _names),
-    **dict.fromkeys(("slot", "question"), str),
+    **dict.fromkeys(("slot", "question", "speaker"), str),
     **dict.fromkeys(("misses", "listed"), int),
     "step": Step,
     "as_said": dict,

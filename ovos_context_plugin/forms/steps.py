@@ -80,7 +80,8 @@ def _answer(form: Form, reply: Reply, rules: Rules) -> Outcome | None:
         case Step.CHANGE, Act.REFUSED if reply.fit is not Fit.LOOSE:
             return replace(form, step=Step.CANCELLED), []
         case Step.CHANGE, _ if reply.values:
-            return replace(_next_question(form, rules), misses=form.misses), []
+            following = replace(_next_question(form, rules), misses=form.misses)
+            return missed(following) if following.step is Step.CHANGE else following, []
     return None
 
 
@@ -173,10 +174,9 @@ def _skip(form: Form, name: str | None, rules: Rules) -> Outcome:
     is_waived = spec.allow_any and spec.is_required and not spec.has_default
     waiver = {spec.name: [] if spec.is_many else ANY} if is_waived else {}
     emptied = replace(
-        form,
+        form.without_doubt(spec.name),
         values={k: v for k, v in form.values.items() if k != name},
         as_said={k: v for k, v in form.as_said.items() if k != name},
-        doubts={k: v for k, v in form.doubts.items() if k != name},
         unread={k: v for k, v in form.unread.items() if k != name},
         due=tuple(each for each in form.due if each != name),
     )

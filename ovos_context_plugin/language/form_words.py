@@ -14,6 +14,7 @@ Kind = Literal[
     "thing",
     "all",
     "both",
+    "instead",
     "neither",
     "adding",
     "removing",

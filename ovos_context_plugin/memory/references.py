@@ -4,7 +4,7 @@ Only an author's text is ever parsed. A value is put in as it is, and never look
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
@@ -152,7 +152,7 @@ def text_of(source: str, scope: Scope, *, is_spoken: bool = False) -> str:
         return f"{{{source}}}".format_map(scope.data)
     if isinstance(value, date | time | timedelta):
         return spoken_moment(value, scope.lang, scope.now)
-    if is_spoken and isinstance(value, list | tuple):
+    if is_spoken and isinstance(value, list | tuple | Set):
         items = [as_text(each) if isinstance(each, dict) else each for each in value]
         return spoken_list(items, "and", scope.lang, scope.now)
     return as_text(value)

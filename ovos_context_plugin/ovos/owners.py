@@ -7,6 +7,7 @@ of name, and is not given out again when the client is deleted.
 """
 
 import re
+from hashlib import sha256
 
 from ovos_bus_client.message import Message
 
@@ -32,6 +33,12 @@ def owner_of(message: Message, is_trusted: bool, hub: str) -> Owner:
         return Owner(session, "session", tenant, LOCAL if inherits else "", inherits)
     name = "" if _is_made_up(session, message.context["peer"]) else session
     return Owner(name, "session", tenant, f"{hub}/{number}" if hub else number, inherits)
+
+
+def speaker_of(message: Message, is_trusted: bool) -> str:
+    """What stands for the user that `message` names, in a form that the whole room can read."""
+    user, tenant = _claimed(message) if is_trusted else ("", "")
+    return sha256(repr((user, tenant)).encode()).hexdigest()[:16] if user else ""
 
 
 def satellite_of(message: Message) -> str:

@@ -10,9 +10,10 @@ from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..context.gates import LiveContext
-from ..forms.state import FORM, LAST
+from ..forms.state import FORM, LAST, decode
 from ..matching.intent import Verdict, plain_name
 from ..memory.storage.base import Owner, StorageError
+from ..ovos.owners import speaker_of
 from ..ovos.sessions import carrier, session_id
 from ..ovos.settings import Settings
 from .records import Records
@@ -43,6 +44,8 @@ class Judge:
             return "blacklisted in this session"
         if LAST in (verdict.resumes or "") and not self._settings.follows_up(intent.skill_id):
             return "follow-ups are turned off for this skill"
+        if verdict.resumes and self._is_another_speakers(verdict.resumes):
+            return "its values are another speaker's"
         if intent.conditions is None:
             return None
         # A form has passed its conditions, but each answer is new to the moderator.
@@ -63,6 +66,10 @@ class Judge:
         if unmet and unmet.is_fault:
             LOG.error(f"{intent.name} stays closed: {unmet.reason}")
         return unmet.reason if unmet else None
+
+    def _is_another_speakers(self, key: str) -> bool:
+        form = self._settings.trusts_identity and decode(self._context.entries[key].value)
+        return bool(form and form.speaker and form.speaker != speaker_of(self._message, True))
 
     def context(self, name: str) -> LiveContext:
         """All that the turn sees."""

@@ -151,6 +151,7 @@ def _reply(reader: Reader, heard: Resolution) -> Reply:
         _answer_with(act, reader, heard)
     reopened = heard.unclear or _named_for_change(reader, heard, act)
     has_content = heard.values or heard.doubts or heard.rejected or heard.daypart or reopened
+    has_content = has_content or heard.unlisted
     takes_a_side = act in (Act.AGREED, Act.REFUSED, Act.WAVERED)
     if not (has_content or (takes_a_side and reader.focus.wanted is not Wanted.VALUE)):
         return Reply(act=act)

@@ -79,7 +79,7 @@ class Choices(Listing):
         """The values of the phrases that have all these words, in the author's order."""
         if not (keys and self._words.issuperset(keys)):
             return
-        lines, words = self._lines, [f" {key} " for key in keys]
+        lines, words = self._lines, [f" {key} " for key in set(keys)]
         rarest = min(words, key=lines.count) if len(words) > 1 else words[0]
         end = 0
         while (at := lines.find(rarest, end)) >= 0:

@@ -120,6 +120,7 @@ class _Chooser:
             is_count = gap and self.keys[group[-1]].isdigit() and len(group) == 1  # "3 for Rocky"
             is_parted = (
                 is_count
+                or len(group) >= self.listing.longest
                 or len(gap) > _LONGEST_GAP
                 or any(self.cues.of[each] & _PARTING or each in self.strange for each in gap)
             )

@@ -2,7 +2,7 @@
 
 from ..language.form_words import Command, form_words
 from ..language.lexicon import any_of
-from ..language.text import Span
+from ..language.text import Sentence, Span
 from .mentions import Grade
 from .reader import Reader
 from .reply import Act, Fit, Reply
@@ -102,7 +102,12 @@ def _command_in(reader: Reader, named: dict[int, str]) -> tuple[Command | None, 
 
 
 def _is_a_value(used: set[int], reader: Reader) -> bool:
-    """A song may be called "Start Over"."""
+    """A song may be called "Start Over", and a door "the back"."""
+    focus, word = reader.focus, reader.sentence.words[min(used)]
+    listing = reader.slots.listings.get(focus.asked or "")
+    in_play = focus.options or (listing.values if listing and listing.is_short else ())
+    if len(used) == 1 and any(word in Sentence(str(each)).words for each in in_play):
+        return True
     command = Span(min(used), max(used) + 1)
     return any(
         span.start <= command.start and command.end <= span.end and not (amount or words)

@@ -16,6 +16,7 @@ from .tagging import Tags
 
 _MOST_FOR_ALL = 20
 """With a longer list, "all of them" is more likely misheard than meant."""
+_LONGEST_THING = 3
 _LONGEST_GAP = 6
 _JOINING = any_of("and", "or", "determiner", "article")
 _ARTICLES = any_of("determiner", "article")
@@ -30,6 +31,8 @@ class Item(NamedTuple):
     options: tuple[Any, ...]
     is_sure: bool = True
     is_rejected: bool = False
+    is_run: bool = False
+    """Whether it stands for all its options: "the first two"."""
 
 
 @dataclass(slots=True)
@@ -91,12 +94,16 @@ class Enumerator:
         result.items = [each for each in items or self.all_of_them() if each not in result.removed]
         if items and self.name in self.slots.listings:
             result.unlisted = [self.cues.sentence.as_said(span) for span in self.unlisted(kept)]
+        elif self.held and (wanted := self.unlisted_addition(is_swap=bool(removed))):
+            result.unlisted = [self.cues.sentence.as_said(wanted)]
+            result.removed = []  # half a swap is not what was asked for
         result.adds = bool(removed or self.spared) or self.adds()
         return result
 
     def entries(self, item: Item) -> list[Any]:
         """A sure value, a doubt's options, or for "both breads" all of them."""
-        if any(span.end == item.span.start for span in self.spans_for_all(len(item.options))):
+        spans = self.spans_for_all(len(item.options))
+        if item.is_run or any(span.end == item.span.start for span in spans):
             self.result.explained |= self.said("all")
             return list(item.options)
         is_sure = len(item.options) == 1 and (item.is_sure or item.options[0] in self.held)
@@ -247,6 +254,22 @@ class Enumerator:
         is_value = value is not None and value.grade not in (Grade.NEAR, Grade.PART)
         is_known = self.cues.of[at] or is_value or at in self.tags.label_at
         return not (is_known or self.words[at] in self.slots.own_words)
+
+    def unlisted_addition(self, *, is_swap: bool) -> Span | None:
+        """The figs of "add figs" and "figs instead of ham"."""
+        adding, cues = self.said("adding"), self.cues
+        swaps = is_swap and (self.said("swapping") or self.said("instead"))
+        known = (
+            adding | self.result.explained | {at for it in self.items for at in it.span.positions}
+        )
+        runs = stretches(
+            at for at in range(len(cues.of)) if at not in known and self.is_strange(at)
+        )
+        is_for_the_list = (
+            self.name in self.slots.listings and self.focus.asked not in self.slots.free
+        )
+        is_one_thing = len(runs) == 1 and len(runs[0].positions) <= _LONGEST_THING
+        return runs[0] if is_for_the_list and is_one_thing and (adding or swaps) else None
 
     def unlisted(self, items: list[Item]) -> Iterator[Span]:
         """The figs of "ham, figs and olives", but not the "black" of "ham and black olives"."""

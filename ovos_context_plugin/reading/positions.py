@@ -16,6 +16,7 @@ from .mentions import Grade, Mention, listed
 from .reply import Focus, Wanted
 from .slots import Slots
 
+_MOST_NAMES = 30
 _WRAPPING = any_of("courtesy", "filler", "okay", "yes")
 _AROUND = _WRAPPING | any_of("polite", "no", "correction", "and", "wish", "grammar")
 _CLOSING = _AROUND | any_of("or", "negation", "exclusion", "contrast", "link", "approval")
@@ -84,8 +85,16 @@ def by_position(
 
     for span, number, noun in finder.ordinals():
         is_a_title = any(_covers(each, span) for each in wholes)  # "The First Time"
-        if not is_a_title and not (choices and len(first_few(choices.fitting([noun]))) == 1):
-            yield Mention(span, (name,), at(number), grade, is_position=True)  # "the last waltz"
+        if is_a_title or (choices and len(first_few(choices.fitting([noun]))) == 1):
+            continue  # "the last waltz"
+        if run := finder.run_from(span, number):
+            options = tuple(value for each in run[1] for value in at(each))
+            yield Mention(run[0], (name,), options, grade, is_position=True)
+        else:
+            options, sureness = _or_a_name(at(number), span, cues, values, slots.lang)
+            yield Mention(span, (name,), options, sureness or grade, is_position=True)
+    if name != focus.asked and "number" in slots.of_type:
+        return  # "no, number two" corrects that
     may_be_amount = slots.specs[name].type or "number" in slots.of_type or name != focus.asked
     for span, number in finder.figures(
         need_marker=bool(may_be_amount) or type(values[0]) is not str
@@ -99,6 +108,23 @@ def by_position(
         options = tuple(dict.fromkeys((*at(number), *others)))
         sureness = grade if options == at(number) else Grade.PART
         yield Mention(span, (name,), options, sureness, is_position=True)
+
+
+def _or_a_name(
+    picked: tuple[Any, ...], span: Span, cues: Cues, values: Sequence[Any], lang: str
+) -> tuple[tuple[Any, ...], Grade | None]:
+    """Among the ground floor, the first floor and the second floor, "first" is no position."""
+    word = cues.sentence.words[span.start]
+    names = {each: Sentence(str(each)) for each in values[:_MOST_NAMES]}
+    holders = tuple(each for each, name in names.items() if word in name.words)
+    if not holders or holders == picked:
+        return picked, None
+    terms = (term for name in names.values() for term, _, _ in tokenise(name, vocabulary(lang)))
+    are_numbered = sum("ordinal" in term.tags for term in terms) > 1
+    has_stand_in = "stand_in" in cues.of[span.end - 1]
+    if are_numbered != has_stand_in:
+        return (holders if are_numbered else picked), None
+    return tuple(dict.fromkeys((*holders, *picked))), Grade.PART
 
 
 def _is_whole(mention: Mention, values: Sequence[Any]) -> bool:
@@ -132,6 +158,7 @@ class _Finder:
         self._cues, words, table = cues, cues.sentence.words, form_words(slots.lexicon)
         numbers = ((span, _number(place, values)) for span, place in table.places.find(words))
         self._ordinals = {span: number for span, number in numbers if number}
+        self._size = len(values)
         self._phrases = {span for span in self._ordinals if len(span.positions) > 1}
         self._figures: dict[Span, int] = {}
         self._measures: set[int] = set()
@@ -161,11 +188,28 @@ class _Finder:
     def ordinals(self) -> Iterator[tuple[Span, int, str]]:
         """Each with its noun, its number, and that noun if it is no cue word."""
         for span, number in self._ordinals.items():
-            if end := self._end_of(span):
+            if self._count_after(span):
+                yield span, number, ""
+            elif end := self._end_of(span):
                 self._figures.pop(Span(span.end, end), None)  # the "one" of "the second one"
                 is_named = end > span.end and not self._cues.of[span.end]
                 noun = self._cues.sentence.words[span.end] if is_named else ""
                 yield Span(span.start, end), number, noun
+
+    def run_from(self, span: Span, number: int) -> tuple[Span, range] | None:
+        """The words of "the first two" or "the last three", and those positions."""
+        if not (size := self._count_after(span)):
+            return None
+        del self._figures[Span(span.end, span.end + 1)]
+        first = number if number == 1 else number - size + 1
+        return Span(span.start, span.end + 1), range(first, first + size)
+
+    def _count_after(self, ordinal: Span) -> int:
+        cues, end = self._cues, ordinal.end
+        size = self._figures.get(Span(end, end + 1), 0)
+        is_edge = self._ordinals.get(ordinal) in (1, self._size) and end not in cues.sentence.marks
+        is_last = end + 1 >= len(cues.of) or cues.of[end + 1] & _CLOSING
+        return size if size > 1 and is_edge and is_last and not self._unknown else 0
 
     def _end_of(self, span: Span) -> int:
         """Where an ordinal ends, or 0. "One second" and "first let me see" pick nothing."""
@@ -202,5 +246,8 @@ class _Finder:
         is_last = is_last and "determiner" in self._cues.at(span.start - 1)
         if number == 1:  # it is more often a pronoun: "that one", "one more"
             is_named = is_last and self._cues.of[span.start].isdisjoint(("article", "stand_in"))
-            return is_named or (self._is_alone and not self._ordinals)
+            is_listed = (
+                self._is_bare and "and" in self._cues.at(span.end) and len(self._figures) > 1
+            )
+            return is_named or is_listed or (self._is_alone and not self._ordinals)
         return self._is_bare or is_last

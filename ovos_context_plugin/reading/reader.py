@@ -77,7 +77,7 @@ def explain_reply(
     rows = []
     for span, _, options, grade, amount, is_position, _ in reader.tags.mentions[:_MOST_ROWS]:
         kind = amount.kind if amount else "the position of" if is_position else "listed"
-        found = f"{kind} {_either(options)}"
+        found = f"{kind} {_either(options)}" if options or not is_position else "no such position"
         found += f" ({grade.value})" if options else ""
         rows.append(("tag", f"{_quoted(sentence, span)}: {found}"))
     for _, slot, score, stand, cover in reader.candidates[:_MOST_ROWS]:

@@ -61,7 +61,7 @@ class Resolution:
         self.explained |= said.explained
         self.rejected = [each for each in self.rejected if each[0] != name]
         self.rejected += [(name, each) for each in said.removed]
-        self.unlisted += said.unlisted
+        self.unlisted += [each for each in said.unlisted if each not in self.unlisted]
         items = said.in_questions()
         if sure := [each for each in items if not isinstance(each, list)]:
             self.values[name] = sure
@@ -241,6 +241,7 @@ class _Resolver:
                 self.completed(each),
                 each.is_sure,
                 each.stand is Stand.REJECTED,
+                is_run=each.is_sure and each.mention.is_position,
             )
             for each in claims
         ]

@@ -44,6 +44,8 @@ class Tags:
     """The words of lengths of time, likewise."""
 
 
+_LONGEST_CHOICE = 50
+"""In a longer reply only whole values count, since each word costs a search of the list."""
 _HARMLESS = any_of("idle", "link", "article", "determiner")
 _GRADES = {Clarity.CLEAR: Grade.SURE, Clarity.LIKELY: Grade.LIKELY, Clarity.BARE: Grade.WEAK}
 
@@ -77,14 +79,21 @@ def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
         found += [each for each in listed(cues, keys, slots.listings) if not cues.hides(each.span)]
     if picks := list(by_position(cues, slots, focus, found, named)):
         taken = {at for each in picks for at in each.span.positions}
-        found = [each for each in found if not taken.issuperset(each.span.positions)] + picks
+        found = [
+            each
+            for each in found  # "the second" is then no day
+            if not (
+                taken & {*each.span.positions} if each.amount else taken >= {*each.span.positions}
+            )
+        ] + picks
     for name, listing in slots.listings.items():
         is_expected = name in focus.places or name == focus.asked or name in focus.filled
         if focus.is_request:
             is_expected |= not slots.has_templates
         else:
             is_expected |= listing.is_short or focus.is_corrected_by(cues)
-        if isinstance(listing, Choices) and is_expected and not only_agrees(cues, focus):
+        is_expected &= len(keys) <= _LONGEST_CHOICE and not only_agrees(cues, focus)
+        if isinstance(listing, Choices) and is_expected:
             found = singled_out(cues, keys, name, slots, focus, found, named)
     found += list(guessed(cues, keys, slots, focus, found, named))
     tags.mentions = sorted(found, key=attrgetter("span"))
@@ -100,7 +109,10 @@ def _add_amounts(tags: Tags, slots: Slots, focus: Focus, now: datetime) -> None:
             continue  # "los dos" counts nothing
         if names := slots.of_type.get("time" if kind == "daypart" else kind):
             is_unread = (
-                "relative" in cues.said and not focus.is_request and _is_relative(amount, cues)
+                "relative" in cues.said
+                and not focus.is_request
+                and _is_relative(amount, cues)
+                and not set(names).issubset(slots.many)  # "add five" is one more in a list
             )
             tags.mentions.append(
                 Mention(span, names, () if is_unread else values, _grade(amount, cues), amount)

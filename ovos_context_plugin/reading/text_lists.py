@@ -54,7 +54,7 @@ def edit_of_texts(
         return edit if gone else None
     text, opening = Span(new[0], new[-1] + 1), cues.of[: new[0]]
     is_swap = bool(gone) and (
-        bool(enumerator.said("swapping")) or not cues.said.isdisjoint(("correction", "alternative"))
+        bool(enumerator.said("swapping") or enumerator.said("instead")) or "correction" in cues.said
     )
     is_added = adding or any("and" in each for each in opening)
     if any("only" in each for each in opening) and all(opening) and not (is_added or gone):

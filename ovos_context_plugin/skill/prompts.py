@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -13,6 +13,7 @@ from ..language.markup import Rendered, as_words, without_tags
 from ..language.speaking import spoken, spoken_list
 from ..ovos.adapter import Skill
 from ..reading.choices import MAX_NAMED, Choices
+from ..reading.listing import Listing
 from ..reading.positions import on_offer
 from ..reading.slots import ANY, Slots
 from .decorators import IntentRules
@@ -50,7 +51,7 @@ class Prompts:
     def first_asking(self, form: Form, data: Mapping[str, Any]) -> tuple[Form, str]:
         """A question from code as it will be asked again, and as it is asked now."""
         assert form.asked
-        dialog = form.asked.dialog
+        dialog, data = form.asked.dialog, {k: self._as_list(v) for k, v in data.items()}
         text = self._render(dialog.removesuffix(".dialog"), self._data(form) | dict(data))
         if not isinstance(text, Rendered) and (message := current_message()):  # no file's name
             text = without_tags(text, outside_tags(message))
@@ -62,6 +63,13 @@ class Prompts:
         form = self._with_offer(form, text, lists)
         return replace(form, asked=replace(asked, offer=form.offer[1] if form.offer else ())), text
 
+    def _as_list(self, item: Any) -> Any:
+        """The dict or set that was given as `values` is spoken as their names."""
+        choices = self._slots.listings.get(ANSWER)
+        if not (isinstance(item, Mapping | Set) and isinstance(choices, Choices)):
+            return item
+        return self._worded(ANSWER, [*item]) if all(map(choices.has, item)) else item
+
     def speak(
         self, form: Form, notes: Sequence[Note], *, text: str = "", is_silent: bool = False
     ) -> Form:
@@ -69,8 +77,9 @@ class Prompts:
         if form.step is Step.DONE and not notes:
             return form
         is_listed = form.step is Step.ASK and form.slot in self._slots.listings
-        if is_listed and form.offer and form.offer[0] != form.slot:
-            form = replace(form, offer=None, listed=0)
+        if is_listed:
+            is_stale = form.offer is not None and form.offer[0] != form.slot
+            form = replace(form, offer=None, listed=0) if is_stale else form
         if form.step is Step.CHANGE and form.lists.get(form.slot or "") == NO_VALUES:
             notes = [*notes, Remark("form_empty")]
         data = self._data(form)
@@ -79,7 +88,9 @@ class Prompts:
                 form = self._remark(form, note, data)
             elif isinstance(note, Reject) and note.dialog:
                 self._skill.speak_dialog(note.dialog, data | dict(note.data))
-        dialog = self._dialog(form, notes)
+        if is_listed and form.offer and form.offer[0] != form.slot:  # another slot's were listed
+            form = replace(form, listed=0)
+        dialog, data = self._dialog(form, notes), self._data(form) if notes else data
         if form.asked and dialog == form.asked.dialog:
             text = Rendered(text or form.asked.text)
             form = replace(form, offer=(ANSWER, form.asked.offer)) if form.asked.offer else form
@@ -102,7 +113,7 @@ class Prompts:
         if form.options:
             data["options"] = self._either(str(form.slot), form.options[:MAX_NAMED])
         elif listing and form.step is Step.ASK:
-            data.setdefault("options", self._either(str(form.slot), listing.values[:MAX_NAMED]))
+            data.setdefault("options", self._either(str(form.slot), _page(form, listing)))
         return data
 
     def _dialog(self, form: Form, notes: Sequence[Note]) -> str | None:
@@ -132,9 +143,9 @@ class Prompts:
         if not (listing := self._slots.listings.get(name)):
             return form
 
-        page = tuple(listing.values[:MAX_NAMED])
+        page = _page(form, listing)
         if len(page) > 1 and as_words(self._either(name, page)) in question:  # it has {options}
-            return replace(form, offer=(name, page))
+            return replace(form, offer=(name, page), listed=form.listed or len(page))
         offered = offered_in(question, lists, name, self._slots, self._now)
         return form if offered is None else replace(form, offer=(name, offered))
 
@@ -180,7 +191,7 @@ class Prompts:
         start = form.listed if is_going_on and not form.options else 0
         page = tuple(values[start : start + MAX_NAMED])
         dialog = "form_options" if start + len(page) == len(values) else "form_some_options"
-        form = replace(form, offer=(name, page), listed=start + len(page))
+        form = replace(form, offer=(name, page), listed=0 if form.options else start + len(page))
         return form, dialog, {"options": self._either(name, page)}
 
     def _recalled(self, name: str, form: Form) -> str:
@@ -221,6 +232,12 @@ class Prompts:
         if value == ANY and name in self._declared and self._declared[name].allow_any:
             return lexicon.first("any") or value
         return listing.name(value) if isinstance(listing, Choices) and listing.has(value) else value
+
+
+def _page(form: Form, listing: Listing) -> tuple[Any, ...]:
+    """The values that ``{options}`` speaks: those that "what else?" has got to."""
+    start = (max(form.listed, 1) - 1) // MAX_NAMED * MAX_NAMED
+    return tuple(listing.values[start : start + MAX_NAMED])
 
 
 def _is_what_is_left(form: Form, notes: Sequence[Note]) -> bool:

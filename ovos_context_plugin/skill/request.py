@@ -21,6 +21,7 @@ from ..language.text import Sentence
 from ..matching.catalog import Catalog
 from ..matching.intent import Intent
 from ..ovos import topics
+from ..ovos.owners import speaker_of
 from ..ovos.sessions import local_now
 from ..plugin.tracing import clip
 from ..reading.answers import read_answer
@@ -287,7 +288,10 @@ class Request:
             self._room.link.share_list(ref, self._lang)
 
     def _store(self, kind: str, form: Form | None) -> None:
-        lifetime = self._room.settings.dialog_lifetime
+        settings = self._room.settings
+        if form and (form.lists or form.asked):
+            form = replace(form, speaker=speaker_of(self._message, settings.trusts_identity))
+        lifetime = settings.dialog_lifetime
         entry = Entry.checked(encode(form), time.time() + lifetime) if form else None
         key = state_key(kind, self._intent.name)
         self._room.write(key, entry and replace(entry, lifetime=lifetime))

@@ -115,6 +115,7 @@ def test_the_method_gets_the_answer_and_what_was_kept(ovos, skill):
         ({"values": TIMES}, "the earliest one, please", time(15)),
         ({"values": TIMES[:2]}, "the afternoon one", time(15)),
         ({"values": TIMES[:2]}, "the later one", time(21)),
+        ({"values": [date(2040, 1, 12), date(2040, 1, 14)]}, "the second", date(2040, 1, 14)),
         ({"values": ["Start Over", "Stay"]}, "start over", "Start Over"),
         ({"values": ["First Love", "The Last Waltz", "Go"]}, "the last waltz", "The Last Waltz"),
         ({"values": ["Hurt", "Hurt (live)"]}, "the live version of Hurt", "Hurt (live)"),
@@ -158,6 +159,15 @@ def test_a_position_is_that_of_the_list_that_was_spoken(
 def test_a_position_in_a_list_that_is_only_partly_known_is_asked_about(ovos, ask):
     ask("which", {"songs": ["something", "Bob"]}, values=["Ann Lee", "Bob Hale"])
     assert talk(ovos, "the first one") == ["Do you mean Ann Lee?"]
+
+
+def test_a_dict_of_values_is_spoken_as_its_names(ovos, skill, ask):
+    songs = {7: "Blue Moon", 3: "Red Sky"}
+    assert ask("which", {"songs": songs}, values=songs).said.startswith(
+        "I found Blue Moon and Red Sky."
+    )
+    talk(ovos, "the last one")
+    assert answers(skill) == [3]
 
 
 def test_no_to_the_only_value(ovos, ask):

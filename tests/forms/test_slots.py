@@ -6,7 +6,7 @@ import pytest
 from ovos_bus_client.session import SessionManager
 
 from ovos_context_plugin import Reject, Slot
-from tests.support import form_skill, here, talk
+from tests.support import Blank, form_skill, here, talk, write_files
 
 WAY = Slot("way", "way", values=["delivery", "pickup"])
 ADDRESS = Slot("address", "address", when=[("_intent.way", "==", "delivery")])
@@ -228,6 +228,57 @@ def test_a_position_among_the_times_that_a_prompt_spoke(ovos, form):
     assert skill.heard["hour"] == time(16)
 
 
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [
+        (["first"], "first floor"),
+        (["the second"], "second floor"),
+        (["the back"], "back yard"),
+        (["the first one", "ground"], "ground floor"),
+    ],
+)
+def test_a_word_of_a_value_is_no_position_or_command(ovos, form, said, value):
+    places = ["ground floor", "first floor", "second floor", "back yard"]
+    files = {"place.entity": "\n".join(places), "place.dialog": "{options}?"}
+    skill = form(COUNT, Slot("place", "place"), files=files)
+    assert talk(ovos, "book it", "two", *said)[-1] == "book"
+    assert skill.heard["place"] == value
+
+
+def test_a_number_corrects_the_number_and_picks_from_no_earlier_question(ovos, form):
+    skill = form(WAY, COUNT, files={"way.dialog": "{options}?", "c.dialog": "c?"}, confirm="c")
+    talk(ovos, "book it", "delivery", "five", "no, number 2", "yes")
+    assert slots(skill, "way", "count") == ("delivery", 2)
+
+
+def test_a_prompts_options_go_on_with_what_else(ovos, form):
+    names = [
+        f"{colour} room" for colour in ["red", "blue", "green", "pink", "grey", "gold", "teal"]
+    ]
+    skill = form(Slot("room", "room", values=names), files={"room.dialog": "{options}?"})
+    said = talk(ovos, "book it", "what else", "the second one")
+    assert said[1] == "You can choose gold room or teal room. gold room or teal room?"
+    assert skill.heard["room"] == "teal room"
+
+
+def test_a_doubt_goes_with_its_list(ovos, form):
+    hotels = {"Lisbon": ["Grand North", "Grand South"], "Porto": ["Yeatman"], "Faro": []}
+    form(CITY, Slot("hotel", "hotel", values=lambda self, slots: hotels[slots["city"]]))
+    assert talk(ovos, "book it", "Lisbon", "Grand", "actually Porto")[3] == "hotel?"
+    talk(ovos, *["Faro"] * 4)
+    assert not ovos.entries
+
+
+def test_another_speaker_neither_hears_nor_picks_from_a_users_values(make_assistant, tmp_path):
+    ovos = make_assistant(settings={"trust_identity": True})
+    folder = write_files(tmp_path, {"ring.intent": "make a call", "who.dialog": "Who?"})
+    skill = ovos.load(Blank, resources_dir=str(folder))
+    skill.on("ring.intent", slots=[Slot("who", "who", values=lambda self, slots: ["Tom Reed"])])
+    ovos.say("make a call", user_id="al")
+    assert [ovos.say(each, user_id="bo").said for each in ("options", "Tom Reed")] == ["", ""]
+    assert ovos.say("Tom Reed", user_id="al").said == "ring"
+
+
 # many
 
 
@@ -246,6 +297,28 @@ def test_a_number_may_come_twice(ovos, form):
     skill = form(Slot("ages", "ages", type="number", many=True))
     talk(ovos, "book it", "five, five and seven")
     assert skill.heard["ages"] == [5, 5, 7]
+
+
+def test_a_number_is_added(ovos, form):
+    skill = form(Slot("ages", "ages", type="number", many=True), **CHECK)
+    talk(ovos, "book it", "three and four", "add five too", "yes")
+    assert skill.heard["ages"] == [3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("said", "rooms"),
+    [
+        ("the first two", ROOMS[:2]),
+        ("the last two please", ROOMS[1:]),
+        ("one and three", ROOMS[::2]),
+    ],
+)
+def test_several_positions(ovos, form, said, rooms):
+    skill = form(
+        Slot("rooms", "rooms", values=ROOMS, many=True), files={"rooms.dialog": "{options}?"}
+    )
+    talk(ovos, "book it", said)
+    assert skill.heard["rooms"] == rooms
 
 
 def test_only_what_is_no_longer_listed_leaves_a_list(ovos, form):
