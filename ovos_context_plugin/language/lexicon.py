@@ -177,12 +177,22 @@ class Lexicon:
 
 def read_lists(words: Lexicon, file_name: str, known: Iterable[Name]) -> dict[Name, list[str]]:
     """The phrases in one of a language's files, where ``= name`` opens a list."""
+    by_list = read_lines_by_list(words, file_name, known)
+    return {
+        k: [phrase for line in lines for phrase in expand(line)] for k, lines in by_list.items()
+    }
+
+
+def read_lines_by_list(
+    words: Lexicon, file_name: str, known: Iterable[Name]
+) -> dict[Name, list[str]]:
+    """The same lists, as they are written."""
     names = {f"= {name}": name for name in known}
     lists: dict[Name, list[str]] = {}
     listed: list[str] = []
     for line in words.lines(file_name):
         if not line.startswith("="):
-            listed += expand(line)
+            listed.append(line)
         elif line in names:
             listed = lists.setdefault(names[line], [])
         else:

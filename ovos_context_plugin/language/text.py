@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
@@ -144,10 +144,12 @@ def normalise(text: str) -> str:
 class Phrases(Generic[T]):
     """Phrases to look for, each standing for a value. A look-up costs the same at any size."""
 
-    def __init__(self, values: Mapping[str, T]) -> None:
-        self.values = {
-            Sentence(phrase).words: value for phrase, value in reversed([*values.items()])
-        }
+    def __init__(
+        self,
+        values: Mapping[str, T],
+        words_of: Callable[[str], tuple[str, ...]] = lambda phrase: Sentence(phrase).words,
+    ) -> None:
+        self.values = {words_of(phrase): value for phrase, value in reversed([*values.items()])}
         self.values.pop((), None)
         self._firsts = {words[0] for words in self.values}
         self._longest = max(map(len, self.values), default=0)

@@ -37,9 +37,10 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
     if asked and asked.type == "text":
         return _dictation(asked.name, slots.lexicon.cues(sentence))
     reader = Reader(sentence, slots, focus, now)
-    if command := read_command(reader):
-        return command
     heard, cues = reader.resolve(), reader.cues
+    is_all_values = heard.places and not reader.leftover(heard)
+    if not is_all_values and (command := read_command(reader)):
+        return command
     if not (heard.places or heard.values):
         if (act := bare_act(cues, slots.own_words)) and not _agrees_to_cancel(cues, slots):
             is_whole = act is not Act.UNSURE and not cues.positions("grammar", "determiner")
