@@ -159,7 +159,8 @@ class Phrases(Generic[T]):
         start = len(words) if self._firsts.isdisjoint(words) else 0
         while start < len(words):
             end = start
-            while end < min(len(words), start + self._longest) and end not in taken:
+            limit = min(len(words), start + self._longest) if words[start] in self._firsts else 0
+            while end < limit and end not in taken:
                 end += 1
             while end > start and words[start:end] not in self.values:
                 end -= 1

@@ -38,8 +38,8 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
         return _dictation(asked.name, slots.lexicon.cues(sentence))
     reader = Reader(sentence, slots, focus, now)
     heard, cues = reader.resolve(), reader.cues
-    is_all_values = heard.places and not reader.leftover(heard)
-    if not is_all_values and (command := read_command(reader)):
+    is_just_the_answer = focus.asked in heard.values and not reader.leftover(heard)
+    if not is_just_the_answer and (command := read_command(reader)):
         return command
     if not (heard.places or heard.values):
         if (act := bare_act(cues, slots.own_words)) and not _agrees_to_cancel(cues, slots):

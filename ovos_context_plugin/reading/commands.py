@@ -21,7 +21,11 @@ _LONGEST = 25
 
 def read_command(reader: Reader) -> Reply | None:
     """The command that the whole reply is, if it is one."""
-    if len(reader.sentence.words) > _LONGEST:
+    says_when = any(
+        amount and amount.kind != "number" and grade is Grade.SURE
+        for _, _, _, grade, amount, *_ in reader.tags.mentions
+    )
+    if says_when or len(reader.sentence.words) > _LONGEST:
         return None
     named = _slots_named(reader)
     command, used = _command_in(reader, named)
@@ -89,7 +93,7 @@ def _command_in(reader: Reader, named: dict[int, str]) -> tuple[Command | None, 
     unknown = {at for at, cues in enumerate(reader.cues.of) if not cues}
     nouns = [set(), set(named), *({*named, at} for at in sorted(unknown)[:2]), own & unknown]
     best: tuple[Command | None, set[int]] = None, set()
-    for left_out in nouns:
+    for left_out in dict.fromkeys(map(frozenset, nouns)):
         kept = [at for at in range(len(words)) if at not in left_out]
         for (start, end), command in table.commands.find(tuple(words[at] for at in kept)):
             if end - start > len(best[1]):

@@ -77,7 +77,8 @@ def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
     keys = spelling_keys(cues.sentence, slots.lang)
     if slots.listings:
         found += [each for each in listed(cues, keys, slots.listings) if not cues.hides(each.span)]
-    if picks := list(by_position(cues, slots, focus, found, named)):
+    is_short = len(keys) <= _LONGEST_CHOICE
+    if is_short and (picks := list(by_position(cues, slots, focus, found, named))):
         taken = {at for each in picks for at in each.span.positions}
         found = [
             each
@@ -92,7 +93,7 @@ def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
             is_expected |= not slots.has_templates
         else:
             is_expected |= listing.is_short or focus.is_corrected_by(cues)
-        is_expected &= len(keys) <= _LONGEST_CHOICE and not only_agrees(cues, focus)
+        is_expected &= is_short and not only_agrees(cues, focus)
         if isinstance(listing, Choices) and is_expected:
             found = singled_out(cues, keys, name, slots, focus, found, named)
     found += list(guessed(cues, keys, slots, focus, found, named))
