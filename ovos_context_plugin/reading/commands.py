@@ -42,9 +42,8 @@ def read_command(reader: Reader) -> Reply | None:
         and not ("cancel" in own and command in ("back", "restart"))  # "stop, go back"
         and (not own & _BESIDE or ("negation" in own and "no" not in own))
     ]
-    if (rest and not _is_plain_among_others(command, used, rest, reader)) or not _applies(
-        command, used, reader
-    ):
+    is_plain = not rest or _is_plain_among_others(command, used, rest, reader)
+    if not (is_plain and _applies(command, used, reader)):
         return None
     about = next((name for at, name in named.items() if at not in used), None)
     return Reply(act=_ACTS[command], about=about, fit=Fit.LOOSE if rest else Fit.EXACT)

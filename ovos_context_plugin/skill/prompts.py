@@ -52,7 +52,7 @@ class Prompts:
         """A question from code as it will be asked again, and as it is asked now."""
         assert form.asked
         dialog, data = form.asked.dialog, {k: self._as_list(v) for k, v in data.items()}
-        text = self._render(dialog.removesuffix(".dialog"), self._data(form) | dict(data))
+        text = self._render(dialog.removesuffix(".dialog"), self._data(form) | data)
         if not isinstance(text, Rendered) and (message := current_message()):  # no file's name
             text = without_tags(text, outside_tags(message))
         is_short = len(text) <= MAX_KEPT_QUESTION
@@ -76,34 +76,36 @@ class Prompts:
         """Say the notes and the next question. Returns `form` with that question noted."""
         if form.step is Step.DONE and not notes:
             return form
-        is_listed = form.step is Step.ASK and form.slot in self._slots.listings
-        if is_listed:
-            is_stale = form.offer is not None and form.offer[0] != form.slot
-            form = replace(form, offer=None, listed=0) if is_stale else form
-        if form.step is Step.CHANGE and form.lists.get(form.slot or "") == NO_VALUES:
-            notes = [*notes, Remark("form_empty")]
-        data = self._data(form)
-        for note in notes:
-            if isinstance(note, Remark):
-                form = self._remark(form, note, data)
-            elif isinstance(note, Reject) and note.dialog:
-                self._skill.speak_dialog(note.dialog, data | dict(note.data))
-        if is_listed and form.offer and form.offer[0] != form.slot:  # another slot's were listed
-            form = replace(form, listed=0)
-        dialog, data = self._dialog(form, notes), self._data(form) if notes else data
+        if self._asks_for_a_listed_slot(form) and form.offer and form.offer[0] != form.slot:
+            form = replace(form, offer=None, listed=0)
+        form = self._say_notes(form, notes)
+        dialog, data = self._dialog(form, notes), self._data(form)
         if form.asked and dialog == form.asked.dialog:
             text = Rendered(text or form.asked.text)
             form = replace(form, offer=(ANSWER, form.asked.offer)) if form.asked.offer else form
         elif dialog:
             text = self._render(dialog.removesuffix(".dialog"), data)
-            form = self._with_offer(form, text, []) if is_listed else form
-        if not text and form.is_open:  # a language that cannot ask
+            form = self._with_offer(form, text, []) if self._asks_for_a_listed_slot(form) else form
+        if not text and form.is_open and dialog in _BUILT_IN:  # a language that cannot ask
             return replace(form, step=Step.CANCELLED)
         if text and not is_silent:
             meta = {"dialog": str(dialog).removesuffix(".dialog"), "data": data}
             self._skill.speak(text, form.is_open, meta=meta)
         is_short = len(text) <= MAX_KEPT_QUESTION
         return replace(form, question=text if is_short else self._render("form_which_one", data))
+
+    def _asks_for_a_listed_slot(self, form: Form) -> bool:
+        return form.step is Step.ASK and form.slot in self._slots.listings
+
+    def _say_notes(self, form: Form, notes: Sequence[Note]) -> Form:
+        if form.step is Step.CHANGE and form.lists.get(form.slot or "") == NO_VALUES:
+            notes = [*notes, Remark("form_empty")]
+        for note in notes:
+            if isinstance(note, Remark):
+                form = self._remark(form, note, self._data(form))
+            elif isinstance(note, Reject) and note.dialog:
+                self._skill.speak_dialog(note.dialog, self._data(form) | dict(note.data))
+        return form
 
     def _data(self, form: Form) -> dict[str, Any]:
         data = dict.fromkeys(self._declared, "") | {
@@ -120,9 +122,8 @@ class Prompts:
         name = str(form.slot)
         match form.step:
             case Step.ASK if form.asked:
-                return (
-                    form.asked.dialog if form.asked.text or not form.question else "form_which_one"
-                )
+                is_too_long_to_repeat = form.question and not form.asked.text
+                return "form_which_one" if is_too_long_to_repeat else form.asked.dialog
             case Step.ASK:
                 built_in = "form_which_one" if name in self._slots.listings else "form_instead"
                 return self._declared[name].prompt or built_in
@@ -142,10 +143,10 @@ class Prompts:
         name = str(form.slot)
         if not (listing := self._slots.listings.get(name)):
             return form
-
         page = _page(form, listing)
         if len(page) > 1 and as_words(self._either(name, page)) in question:  # it has {options}
-            return replace(form, offer=(name, page), listed=form.listed or len(page))
+            listed = listing.values.index(page[-1]) + 1
+            return replace(form, offer=(name, page), listed=listed)
         offered = offered_in(question, lists, name, self._slots, self._now)
         return form if offered is None else replace(form, offer=(name, offered))
 
@@ -171,16 +172,10 @@ class Prompts:
 
     def _options(self, form: Form, name: str | None) -> tuple[Form, str, dict[str, Any]]:
         """Each time that it is asked, a long list goes on from where it stopped."""
-        spec, lexicon = self._slots.specs.get(name or ""), self._slots.lexicon
-        is_own = name == form.slot
-        if (form.step is Step.CONFIRM and not spec) or (
-            is_own
-            and (
-                form.step is Step.CONFIRM_SLOT
-                or len(form.options) == 1
-                or (spec and spec.type == "yesno")
-            )
-        ):
+        lexicon, is_own = self._slots.lexicon, name == form.slot
+        is_yes_no_slot = name in self._slots.of_type.get("yesno", ())
+        is_read_back = form.step in (Step.CONFIRM, Step.CONFIRM_SLOT) or len(form.options) == 1
+        if is_yes_no_slot or (is_own and is_read_back):
             words = [lexicon.first("yes"), lexicon.first("no")]
             return form, "form_options", {"options": self._either("", words)}
         listing = self._slots.listings.get(name or "")
@@ -209,11 +204,8 @@ class Prompts:
         dialogs = self._skill.dialog_renderer
         if name in _BUILT_IN and not (dialogs and name in dialogs.templates):
             # With no words for it, the options are a question by themselves.
-            bare = (
-                "{options}?"
-                if name in (*_CLARIFYING, "form_which_one") and "options" in data
-                else ""
-            )
+            offers = name in (*_CLARIFYING, "form_which_one") and "options" in data
+            bare = "{options}?" if offers else ""
             line = random.choice(self._slots.lexicon.lines(f"{name}.dialog") or [bare])
             return Rendered(_PLACEHOLDER.sub(lambda found: as_words(str(data[found[1]])), line))
         text: str = dialogs.render(name, data) if dialogs else name
@@ -236,7 +228,8 @@ class Prompts:
 
 def _page(form: Form, listing: Listing) -> tuple[Any, ...]:
     """The values that ``{options}`` speaks: those that "what else?" has got to."""
-    start = (max(form.listed, 1) - 1) // MAX_NAMED * MAX_NAMED
+    listed = form.listed if form.offer and form.offer[0] == form.slot else 0
+    start = max(listed - 1, 0) // MAX_NAMED * MAX_NAMED
     return tuple(listing.values[start : start + MAX_NAMED])
 
 

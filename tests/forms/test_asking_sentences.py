@@ -1,5 +1,7 @@
 """Play the dialogs in ``asking/``, as written and as a recogniser without punctuation has them."""
 
+import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -54,9 +56,12 @@ def start(make_assistant, folder, lang, setting):
     return ovos, ovos.load(Shop, resources_dir=str(resources), setting=setting)
 
 
-def outcome(ovos, skill, sentences):
+def outcome(ovos, skill, entries, sentences):
     """The dialogs of the last turn, then each value and each doubt."""
     ovos.send("clear_context")
+    with ovos.plugin.conversations.editing(ovos.session_id) as conversation:
+        for key, entry in entries.items():
+            conversation.write(key, entry, time.time())
     skill.got = {}
     turns = [ovos.say(each) for each in sentences]
     assert not any(turn.errors for turn in turns), sentences
@@ -79,12 +84,17 @@ def test_each_dialog_has_its_outcome(make_assistant, tmp_path, path):
     ovos, skill = start(make_assistant, tmp_path, path.stem, setting)
     cases = dict(line.split(" => ") for line in lines if " => " in line)
     assert len(cases) > 40
+    openings = {}
+    for name in filter(str.isupper, setting):  # played once, and kept as the form that it opens
+        outcome(ovos, skill, {}, setting[name].split(" > "))
+        openings[name] = {k: replace(v, expires_at=None) for k, v in ovos.entries.items()}
     wrong = []
     for said, want in cases.items():
-        first, *others = said.removeprefix("!").split(" > ")
+        first, *others = sentences = said.removeprefix("!").split(" > ")
+        entries, sentences = (openings[first], others) if first in openings else ({}, sentences)
         # A line that starts with "!" needs its punctuation.
-        for spell in (as_written,) if said[0] == "!" else (as_written, without_punctuation):
-            sentences = [*map(spell, [*setting.get(first, first).split(" > "), *others])]
-            if (got := outcome(ovos, skill, sentences)) != expected(want):
-                wrong.append(f"{' > '.join(sentences)} => {got}\n    not {want}")
+        spellings = (as_written,) if said[0] == "!" else (as_written, without_punctuation)
+        for spelt in dict.fromkeys(tuple(map(spell, sentences)) for spell in spellings):
+            if (got := outcome(ovos, skill, entries, spelt)) != expected(want):
+                wrong.append(f"{said} => {got}\n    not {want}")
     assert not wrong, "\n".join(wrong)
