@@ -72,7 +72,7 @@ def main():
         answers = partial(partial, answer, rig.client)
         for work, ours, against, other, goal in [
             (
-                "An answer among 10,000 values",
+                "An answer among 10,000 values from code",
                 answers("lots", name),
                 "100",
                 answers("few", name),
@@ -81,7 +81,13 @@ def main():
             ("Asking with 10,000 values", opens("lots"), "100", opens("few"), 3),
             ("Asking with 10,000 new values", opens("changing"), "100", opens("fresh"), 3),
             ("Asking with `ask_user`", opens("question"), "a form", opens("form"), 1.2),
-            ("Its answer", answers("question", "yes"), "a form's", answers("form", "yes"), 1.2),
+            (
+                "The answer to `ask_user`",
+                answers("question", "yes"),
+                "a form's",
+                answers("form", "yes"),
+                1.2,
+            ),
             ("Asking with `start_form`", opens("delegate"), "a form", opens("form"), 1.2),
         ]:
             value, baseline = medians([ours, other], 40)
