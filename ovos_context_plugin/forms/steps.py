@@ -1,6 +1,7 @@
 """How one reply moves a form on: to its next question, or to its end."""
 
 from dataclasses import replace
+from datetime import time
 
 from ..reading.reply import Act, Fit, Reply
 from ..reading.slots import ANY
@@ -9,6 +10,7 @@ from .lists import NO_VALUES
 from .merging import merge
 
 MAX_MISSES = 2
+_NEAR_HOURS = 3
 
 
 def advance(form: Form, reply: Reply, rules: Rules) -> Outcome:
@@ -39,7 +41,14 @@ def advance(form: Form, reply: Reply, rules: Rules) -> Outcome:
 
 def reopen(form: Form, name: str, rules: Rules) -> Outcome:
     """Ask for this slot again, and keep the others."""
-    return _with(replace(form, due=(*form.due, name)), Reply(reopened=(name,)), rules, first=name)
+    old, daypart = form.given.get(name), form.daypart
+    if isinstance(old, time) and sum(each.type == "time" for each in rules.specs.values()) == 1:
+        daypart = (
+            old.hour - _NEAR_HOURS,
+            old.hour + _NEAR_HOURS,
+        )  # "four" is then like the old three
+    reopened = replace(form, due=(*form.due, name), daypart=daypart)
+    return _with(reopened, Reply(reopened=(name,)), rules, first=name)
 
 
 def missed(form: Form) -> Form:

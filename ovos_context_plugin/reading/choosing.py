@@ -58,7 +58,8 @@ class _Chooser:
         self.unsure = {at for at in free if cues.of[at] and self.is_everyday_name(at)}
         """Words that are taken only where they plainly describe a thing."""
         self.misspelt: set[int] = set()
-        if len(unknown) <= _MOST_GUESSED:
+        is_due = name == focus.asked or name in focus.places or name in focus.filled
+        if is_due and len(unknown) <= _MOST_GUESSED:
             for at in unknown:
                 self.guess_word(at)
         self.held = {at for at in unknown if listing.has_word(self.keys[at])}

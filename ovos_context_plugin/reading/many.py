@@ -236,7 +236,9 @@ class Enumerator:
             return ()
         taken = {*span.positions, *(at for item in self.items for at in item.span.positions)}
         is_asking = not self.cues.said.isdisjoint(("question", "inquiry"))
-        if is_asking or any(self.is_strange(at) for at in room.positions if at not in taken):
+        # A reason may follow the exceptions.
+        said = range(room.start, self.items[-1].span.end if self.items else room.end)
+        if is_asking or any(self.is_strange(at) for at in said if at not in taken):
             return ()
         self.result.explained.update(span.positions)
         return values

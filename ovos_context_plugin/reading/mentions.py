@@ -114,11 +114,11 @@ def guessed(
         for at, word in enumerate(words)
         if not (cues.of[at] or at in explained or at in named or word in slots.own_words)
     ]
-    if only_agrees(cues, focus):
-        return
     heard = {name for each in found if each.grade is Grade.SURE for name in each.slots}
     is_sole = len(unknown) == 1 and not explained
     for name, listing in slots.listings.items():
+        if only_agrees(cues, name, slots, focus):
+            continue
         is_settled = name in heard and not slots.specs[name].is_many
         if is_settled and cues.said.isdisjoint(("negation", "exclusion")):
             continue
@@ -135,10 +135,11 @@ def guessed(
             )
 
 
-def only_agrees(cues: Cues, focus: Focus) -> bool:
+def only_agrees(cues: Cues, name: str, slots: Slots, focus: Focus) -> bool:
     """Whether it says yes to a read-back, so that its other words are not to be guessed at."""
     agrees = focus.wanted is Wanted.APPROVAL and not cues.at(0).isdisjoint(("yes", "approval"))
-    return agrees and "contrast" not in cues.said
+    adds = name in slots.many and "and" in cues.said  # "yes, and the green ones"
+    return agrees and not adds and "contrast" not in cues.said
 
 
 def _inflected(

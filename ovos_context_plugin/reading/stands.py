@@ -206,12 +206,15 @@ def _is_in_other_talk(mention: Mention, scene: Scene) -> bool:
     editing = form_words(slots.lexicon).editing(scene.words) if is_many else set()
     if any("negation" in each for each in before) and editing.isdisjoint(scene.clause.positions):
         return not any(at in values for at in scene.before(mention.span.start))
-    if scene.clause.mood is Mood.QUESTION and "proposal" not in scene.said:
+    unknown = [at for at in scene.around(*mention.span) if scene.is_unknown(at)]
+    if scene.clause.mood is Mood.QUESTION and (unknown or "proposal" not in scene.said):
         return True  # "is Paddington any good"
     is_edited = "change" in scene.said or not editing.isdisjoint(scene.clause.positions)
     if scene.said & _IN_FAVOUR or is_edited:
         return False
     if is_many and "contrast" in scene.at(scene.clause.start) and len(before) > 2:
+        return True
+    if _is_in_a_statement(mention, unknown, scene):
         return True
     # One word may be the answer's verb, and "black olives" are still olives.
     is_expected = name == scene.focus.asked or editing or scene.focus.is_corrected_by(scene.cues)
@@ -226,3 +229,16 @@ def _is_in_other_talk(mention: Mention, scene: Scene) -> bool:
         cues = scene.cues.of
         strange += [at for at in scene.following.positions if not cues[at] and at not in values]
     return len(strange) > bool(is_expected)
+
+
+def _is_in_a_statement(mention: Mention, unknown: list[int], scene: Scene) -> bool:
+    """Whether a subject and an unknown verb lead up to it: "I've read Dune"."""
+    start = mention.span.start
+    # A word just before the value is its adjective, unless there is room for no other verb.
+    verbs = [
+        at for at in unknown if at + 1 < start or (at < start and len(scene.before(start)) > 2)
+    ]
+    things = form_words(scene.slots.lexicon).positions(scene.words[:start], "thing")
+    if not verbs or things or scene.focus.options:  # "the one down by the station"
+        return False
+    return any("grammar" in scene.at(at) for at in scene.before(min(verbs)))

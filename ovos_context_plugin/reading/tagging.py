@@ -93,7 +93,7 @@ def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
             is_expected |= not slots.has_templates
         else:
             is_expected |= listing.is_short or focus.is_corrected_by(cues)
-        is_expected &= is_short and not only_agrees(cues, focus)
+        is_expected &= is_short and not only_agrees(cues, name, slots, focus)
         if isinstance(listing, Choices) and is_expected:
             found = singled_out(cues, keys, name, slots, focus, found, named)
     found += list(guessed(cues, keys, slots, focus, found, named))

@@ -192,6 +192,8 @@ def test_two_values_with_one_name_are_asked_about(ovos, skill, ask):
     [
         (TIMES, "I can't leave the office until six thirty"),
         (TIMES, "later"),
+        (["Dune", "Emma"], "I've already read Emma"),
+        (["Monday Club", "Emma"], "are any of them due on Monday"),
         (["Paddington", "Up"], "is Paddington any good"),
         (["sofa", "stalls"], "keep your feet off the sofa, Max"),
     ],
@@ -396,7 +398,7 @@ def test_a_handler_asks_for_one_slot_again(ovos, skill):
     skill.taken = [time(19)]
     assert talk(ovos, "book a table", "two", "7 pm")[2] == "seven p.m. is taken. Time?"
     assert "test.skill:booked" not in ovos.context
-    assert talk(ovos, "8 pm") == ["Done."]
+    assert talk(ovos, "eight") == ["Done."]
     assert (skill.got[0]["guests"], skill.got[0]["time"]) == (2, time(20))
 
 
