@@ -12,7 +12,7 @@ from .commands import read_command
 from .free_text import is_doubtful, texts_in_reply
 from .many import Enumeration
 from .mentions import Grade
-from .positions import on_offer
+from .positions import Offer, on_offer
 from .reader import STEERING, Reader
 from .reply import MAX_CHARACTERS, MAX_WORDS, Act, Fit, Focus, Reply, Wanted
 from .resolving import Resolution
@@ -47,15 +47,14 @@ def read_answer(sentence: Sentence, slots: Slots, focus: Focus, now: datetime) -
             return Reply(act=act, fit=Fit.EXACT if is_whole and all(cues.of) else Fit.PADDED)
         if asked and cues.is_only(Span(0, len(cues.of)), "pronoun"):
             return Reply(pointed=(asked.name,), fit=Fit.PADDED)
-    if (
-        any(each.is_position and not each.options for each in reader.tags.mentions)
-        and heard.unclear
-    ):
+    overshoots = any(each.is_position and not each.options for each in reader.tags.mentions)
+    if overshoots and heard.unclear:
         return Reply(act=Act.OVERSHOT, fit=_fit(reader, heard))
-    if isinstance(slots.listings.get(focus.asked or ""), Choices):
-        if _is_only_one_on_offer(reader) and not heard.places and read_act(cues) is Act.REFUSED:
+    is_from_code = isinstance(slots.listings.get(focus.asked or ""), Choices)
+    if is_from_code and (offer := on_offer(slots, focus)):
+        if _is_the_only_one(offer, focus) and not heard.places and read_act(cues) is Act.REFUSED:
             return Reply(act=Act.DECLINED, fit=_fit(reader, heard))
-        _among_the_offer(heard, reader)
+        _among_the_offer(offer, heard, reader)
     if heard.daypart:
         _apply_daypart(heard, slots, focus)
     return (slots.free and _with_free_text(reader, heard)) or _reply(reader, heard)
@@ -105,24 +104,24 @@ def _agrees_to_cancel(cues: Cues, slots: Slots) -> bool:
     return "yes" in cues.said and not cancels.isdisjoint(slots.own_words)
 
 
-def _is_only_one_on_offer(reader: Reader) -> bool:
-    focus, offer = reader.focus, on_offer(reader.slots, reader.focus)
-    is_one = offer is not None and len(offer.values) == 1 and offer.grade is Grade.SURE
+def _is_the_only_one(offer: Offer, focus: Focus) -> bool:
+    is_one = len(offer.values) == 1 and offer.grade is Grade.SURE
     return is_one and focus.is_asking and not focus.options
 
 
-def _among_the_offer(heard: Resolution, reader: Reader) -> None:
+def _among_the_offer(offer: Offer, heard: Resolution, reader: Reader) -> None:
     """A yes takes the only value on offer, and "not the live one" asks about the others."""
-    name, values, _ = on_offer(reader.slots, reader.focus) or ("", (), None)
+    name, values, _ = offer
     if name != reader.focus.asked or name in heard.values or name in heard.doubts:
         return
-    if _is_only_one_on_offer(reader):
-        heard.values |= {name: values[0]} if read_act(reader.cues) is Act.AGREED else {}
-    elif name in dict(heard.rejected) and name not in reader.slots.many:
-        others = tuple(
-            each for each in values[: MAX_NAMED + 2] if (name, each) not in heard.rejected
-        )
-        heard.doubts |= {name: others} if others and len(values) <= MAX_NAMED else {}
+    if _is_the_only_one(offer, reader.focus):
+        if read_act(reader.cues) is Act.AGREED:
+            heard.values[name] = values[0]
+        return
+    can_be_named = len(values) <= MAX_NAMED and name not in reader.slots.many
+    if can_be_named and name in dict(heard.rejected):
+        others = tuple(each for each in values if (name, each) not in heard.rejected)
+        heard.doubts |= {name: others} if others else {}
 
 
 def _apply_daypart(heard: Resolution, slots: Slots, focus: Focus) -> None:

@@ -18,20 +18,9 @@ _MOST_GUESSED = 3
 _LONGEST_ENDING = 3
 
 
-def singled_out(
-    cues: Cues,
-    keys: list[str],
-    name: str,
-    slots: Slots,
-    focus: Focus,
-    found: list[Mention],
-    named: Collection[int],
-) -> list[Mention]:
-    """`found`, with what the words of that slot's values add to it."""
-    return _Chooser(cues, keys, name, slots, focus, found, named).run()
+class Chooser:
+    """Reads one sentence for one such slot. `found` holds what is known to have been said."""
 
-
-class _Chooser:
     def __init__(
         self,
         cues: Cues,
@@ -93,6 +82,7 @@ class _Chooser:
             self.misspelt.add(at)
 
     def run(self) -> list[Mention]:
+        """`found`, with what the words of the slot's values add to it."""
         mentions = list(self.found)
         for group in self.groups():
             span = Span(group[0], group[-1] + 1)
@@ -135,6 +125,7 @@ class _Chooser:
             yield group
 
     def said(self, group: list[int]) -> tuple[str, ...]:
+        """The spelling keys of these words."""
         return tuple(self.keys[at] for at in group if self.keys[at])
 
     def sequel_number(self, span: Span, group: list[int]) -> Mention | None:
@@ -149,6 +140,7 @@ class _Chooser:
         return number if is_numbered and not is_counting else None
 
     def mention(self, span: Span, group: list[int]) -> Mention | None:
+        """The values that these words fit, and how sure that is."""
         said = self.said(group)
         options = self.narrowed(said)
         if not options or (len("".join(said)) < 3 and not said[0].isdigit()):

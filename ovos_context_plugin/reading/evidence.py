@@ -1,6 +1,6 @@
 """The words around a value, and which slot they and the open question give it to."""
 
-from ..language.lexicon import Cue, CueSet, any_of
+from ..language.lexicon import BEFORE_A_NOUN, Cue, CueSet
 from .mentions import Grade, Mention
 from .reply import Focus, Wanted
 from .slots import DIRECTIONS, Slots
@@ -20,8 +20,6 @@ ASKED = 4
 HINTED = 3  # its name, or a word of its direction, is a little further off
 DUE = 1  # the reply is about slots like it: empty ones, or filled ones
 BARE = 1.5  # taken off a bare hour or day, which is more often a count
-
-_ARTICLES = any_of("article", "determiner")
 
 
 class Scene:
@@ -155,7 +153,7 @@ def _lead(mention: Mention, name: str, scene: Scene) -> int:
         return 0
     if mention.amount and name in slots.leads.get(scene.words[start], ()):
         return LED  # the "at" of "at seven"
-    leads = [at for at in scene.before(start, 5) if not scene.at(at) & _ARTICLES]
+    leads = [at for at in scene.before(start, 5) if not scene.at(at) & BEFORE_A_NOUN]
     for distance, at in enumerate(leads):
         if at in scene.tags.value_at or _is_to_of_change(at, scene):
             break

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..language.form_words import Kind, form_words
-from ..language.lexicon import any_of
+from ..language.lexicon import BEFORE_A_NOUN, any_of
 from ..language.text import Span, stretches
 from .mentions import Grade
 from .positions import on_offer
@@ -19,7 +19,6 @@ _MOST_FOR_ALL = 20
 _LONGEST_THING = 3
 _LONGEST_GAP = 6
 _JOINING = any_of("and", "or", "determiner", "article")
-_ARTICLES = any_of("determiner", "article")
 _BEFORE_AN_ITEM = any_of("idle", "exclusion", "negation", "correction")
 _TAKING_OUT = ("removing", "removed", "taking", "swapping")
 
@@ -76,14 +75,18 @@ class Enumerator:
         self.held: list[Any] = held if isinstance(held, list) else []
         self.result = Enumeration()
         self.spared: set[int] = set()
+        self.item_words = {at for item in items for at in item.span.positions}
+        self._said: dict[Kind, set[int]] = {}
 
     def said(self, kind: Kind) -> set[int]:
         """The words of this kind. The intent's own take nothing out: "cross {it} off my list"."""
-        found = form_words(self.slots.lexicon).positions(self.words, kind)
-        if kind in _TAKING_OUT:
-            is_own = self.slots.own_words.__contains__
-            found = {at for at in found if not (self.focus.is_request or is_own(self.words[at]))}
-        return found - {at for item in self.items for at in item.span.positions}
+        if kind not in self._said:
+            found = form_words(self.slots.lexicon).positions(self.words, kind)
+            if kind in _TAKING_OUT:
+                own, is_request = self.slots.own_words, self.focus.is_request
+                found = {at for at in found if not (is_request or self.words[at] in own)}
+            self._said[kind] = found - self.item_words
+        return self._said[kind]
 
     def run(self) -> Enumeration:
         """All that it says."""
@@ -234,7 +237,7 @@ class Enumerator:
         span = next((each for each in self.spans_for_all(len(values)) if each.overlaps(room)), None)
         if span is None or (not self.items and self.is_a_remark(span)):
             return ()
-        taken = {*span.positions, *(at for item in self.items for at in item.span.positions)}
+        taken = self.item_words.union(span.positions)
         is_asking = not self.cues.said.isdisjoint(("question", "inquiry"))
         # A reason may follow the exceptions.
         said = range(room.start, self.items[-1].span.end if self.items else room.end)
@@ -261,9 +264,7 @@ class Enumerator:
         """The figs of "add figs" and "figs instead of ham"."""
         adding, cues = self.said("adding"), self.cues
         swaps = is_swap and (self.said("swapping") or self.said("instead"))
-        known = (
-            adding | self.result.explained | {at for it in self.items for at in it.span.positions}
-        )
+        known = adding | self.result.explained | self.item_words
         runs = stretches(
             at for at in range(len(cues.of)) if at not in known and self.is_strange(at)
         )
@@ -283,14 +284,14 @@ class Enumerator:
         for start, end in stretches(strange):
             if end in starts and end not in marks and start not in ends:
                 continue
-            lead = start - bool(cues.at(start - 1) & _ARTICLES)
+            lead = start - bool(cues.at(start - 1) & BEFORE_A_NOUN)
             is_after = (lead in ends and lead in marks) or ("and" in cues.at(lead - 1))
             following = end + ("and" in cues.at(end))
-            following += bool(cues.at(following) & _ARTICLES)
+            following += bool(cues.at(following) & BEFORE_A_NOUN)
             is_before = following in starts and (
                 "and" in cues.at(end) or start in ends or marks.get(end) == ","
             )
-            has_object = cues.at(end) & _ARTICLES or "pronoun" in cues.at(end)  # "and slice it"
+            has_object = cues.at(end) & BEFORE_A_NOUN or "pronoun" in cues.at(end)  # "and slice it"
             if (is_after and not has_object and start > min(starts)) or is_before:
                 yield Span(start, end)
 

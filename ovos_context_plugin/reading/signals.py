@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from ..language.lexicon import Cues, CueSet, any_of
+from ..language.lexicon import BEFORE_A_NOUN, Cues, CueSet, any_of
 from ..language.text import Span
 from .clauses import STANCE, Clause, Mood
 
@@ -44,8 +44,7 @@ _RETRACTIONS = any_of("correction", "hesitation")
 _SIGNALLING = STANCE | _QUALMS | _DENIALS | _RETRACTIONS | any_of("change", "farewell")
 _AROUND_LONE_YES = any_of("lone_yes", "courtesy", "filler")
 _PRAISING = any_of("approval", "consent")
-_ARTICLES = any_of("determiner", "article")
-_OBJECTS = _ARTICLES | any_of("pronoun", "grammar")
+_OBJECTS = BEFORE_A_NOUN | any_of("pronoun", "grammar")
 
 
 def propose_acts(cues: Cues, clauses: Sequence[Clause], known: Collection[int]) -> list[Signal]:
@@ -180,7 +179,7 @@ class _Statement:
     def _own_words(self) -> Kind:
         """What the words that no table knows are doing there."""
         cues, lead = self.cues, self.first_unknown - 1
-        while lead > self.clause.start and cues.of[lead] & _ARTICLES:
+        while lead > self.clause.start and cues.of[lead] & BEFORE_A_NOUN:
             lead -= 1
         before = cues.of[lead] if lead >= self.clause.start else frozenset()
         if "link" in before and "to" not in before and "consent" not in cues.at(lead - 1):

@@ -105,8 +105,10 @@ def _is_rejecting_no(at: int, mention: Mention, scene: Scene) -> bool:
     if mention.amount or at + 1 != mention.span.start or scene.clause.mood is Mood.QUESTION:
         return False
     name, earlier = mention.slots[0], scene.tags.value_at.get(at - 1)
-    if scene.slots.specs[name].is_many or mention.is_position:
-        return not mention.is_position
+    if mention.is_position:
+        return False
+    if name in scene.slots.many:
+        return True
     if earlier and name in earlier.slots:
         return False
     return at > 0 or scene.focus.filled.get(name, mention.options[0]) in mention.options

@@ -11,7 +11,7 @@ from ..language.lexicon import Cues, any_of
 from ..language.text import Sentence, Span
 from .amounts import Amount, Clarity, find_amounts
 from .choices import Choices
-from .choosing import singled_out
+from .choosing import Chooser
 from .clauses import Clause, find_clauses
 from .listing import spelling_keys
 from .mentions import Grade, Mention, guessed, listed, only_agrees
@@ -95,7 +95,7 @@ def _add_listed(tags: Tags, slots: Slots, focus: Focus) -> None:
             is_expected |= listing.is_short or focus.is_corrected_by(cues)
         is_expected &= is_short and not only_agrees(cues, name, slots, focus)
         if isinstance(listing, Choices) and is_expected:
-            found = singled_out(cues, keys, name, slots, focus, found, named)
+            found = Chooser(cues, keys, name, slots, focus, found, named).run()
     found += list(guessed(cues, keys, slots, focus, found, named))
     tags.mentions = sorted(found, key=attrgetter("span"))
 

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from ..language.form_words import form_words
-from ..language.lexicon import Cues, any_of
+from ..language.lexicon import BEFORE_A_NOUN, Cues, any_of
 from ..language.text import Span, phrases, stretches
 from .many import Enumeration, Enumerator, Item
 from .reply import Focus
 from .slots import Slots
 from .tagging import Tags
 
-_BEFORE_A_NOUN = any_of("determiner", "article", "link")
+_LEADING = BEFORE_A_NOUN | any_of("link")
 _DENYING = any_of("no", "negation", "exclusion")
 _IN_A_LIST = any_of("and", "article", "determiner")
 
@@ -68,7 +68,7 @@ def edit_of_texts(
 
 
 def _is_denied(span: Span, cues: Cues) -> bool:
-    start = span.start - bool(cues.at(span.start - 1) & _BEFORE_A_NOUN)
+    start = span.start - bool(cues.at(span.start - 1) & _LEADING)
     lead = cues.at(start - 1) | (cues.at(start - 2) if "wish" in cues.at(start - 1) else set())
     is_after_a_pause = start in cues.sentence.marks
     return bool(lead & _DENYING or "exclusion" in cues.at(start)) and not is_after_a_pause

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import replace
-from inspect import signature
 from typing import Any
 
 from ovos_bus_client.message import Message
@@ -22,7 +21,7 @@ from .declaring import RESERVED
 from .decorators import Handler, IntentRules, Slot, blaming
 from .questions import Questions
 from .request import Request
-from .room import Room, run_for
+from .room import Room, for_its_message, run_for
 
 _QUESTION_RULES = IntentRules(None, slots=[Slot(ANSWER)])
 
@@ -37,16 +36,16 @@ class Handlers:
 
     def serve(self, topic: str, rules: IntentRules, handler: Handler) -> None:
         """Hear the intent's topic, and call `handler` once a request is complete."""
-        takes_message = bool(signature(handler).parameters)
+        run = for_its_message(handler)
 
         def serve(message: Message) -> None:
             note, intent = message.data.pop(topics.NOTE, None), self._intent(topic)
             # Another skill may send the topic itself, with data and no words.
             is_spoken = isinstance(message.data.get("utterance"), str)
             if intent.has_form or intent.follows_up or (intent.slot_names and is_spoken):
-                Request(self._room_of(message), self._catalog, intent, rules, handler).hear(note)
+                Request(self._room_of(message), self._catalog, intent, rules, run).hear(note)
             else:
-                run_for(message, handler, *([message] if takes_message else []))
+                run(message)
 
         serve.__name__ = get_handler_name(handler)
         self._listen(topic, serve)
@@ -87,11 +86,14 @@ class Handlers:
         # The caller's own slots are nothing to this handler.
         message = copy(room.message)
         message.data = {k: v for k, v in message.data.items() if k in RESERVED}
-        request = Request(replace(room, message=message), self._catalog, intent, rules, handler)
+        room, run = replace(room, message=message), for_its_message(handler)
+        request = Request(room, self._catalog, intent, rules, run)
         run_for(message, request.start, given)
 
     def _asking(self, room: Room, form: Form, then: Handler) -> Request:
-        return Request(room, self._catalog, self._question, _QUESTION_RULES, then, form)
+        return Request(
+            room, self._catalog, self._question, _QUESTION_RULES, for_its_message(then), form
+        )
 
     def _intent(self, topic: str) -> Intent:
         with self._catalog.lock:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy, deepcopy
 from dataclasses import replace
-from inspect import signature
 from typing import Any
 
+from ovos_bus_client.message import Message
 from ovos_utils.log import LOG
 
 from ..context.entry import Entry
@@ -27,9 +27,9 @@ from ..plugin.tracing import clip
 from ..reading.answers import read_answer
 from ..reading.reply import Fit, Reply
 from .arrival import Arrival, Filled
-from .decorators import Handler, IntentRules
+from .decorators import IntentRules
 from .prompts import Prompts
-from .room import Room, run_for
+from .room import Room
 from .slot_code import SlotCode, unknown_slot
 
 PluginNote = Mapping[str, Any]
@@ -47,7 +47,7 @@ class Request:
         catalog: Catalog,
         intent: Intent,
         rules: IntentRules,
-        handler: Handler,
+        handler: Callable[[Message], object],
         question: Form | None = None,
     ) -> None:
         """`question` is the form of one that the skill's code has asked."""
@@ -220,9 +220,8 @@ class Request:
         names = {*self._intent.slot_names, *self._slots}
         others = {k: v for k, v in ready.data.items() if k not in names}
         ready.data = {**others, **(form.asked.keep if form.asked else {}), **deepcopy(form.values)}
-        takes_message = bool(signature(self._handler).parameters)
         try:
-            run_for(ready, self._handler, *([ready] if takes_message else []))
+            self._handler(ready)
         except Reject as objection:
             if not self._intent.has_form:
                 raise

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, replace
+from inspect import signature
 from typing import Any, TypeVar
 
 from ovos_bus_client.message import Message, dig_for_message
@@ -41,6 +42,12 @@ def run_for(message: Message | None, work: Callable[..., T], *args: Any, **kwarg
         return work(*args, **kwargs)
     finally:
         _MESSAGE.reset(token)
+
+
+def for_its_message(handler: Callable[..., T]) -> Callable[[Message], T]:
+    """`handler`, run for a message's conversation. As in OVOS, it need not take the message."""
+    takes_message = bool(signature(handler).parameters)
+    return lambda message: run_for(message, handler, *([message] if takes_message else []))
 
 
 def outside_tags(message: Message) -> list[str]:

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
-from inspect import signature
 from math import inf
 from typing import Any
 
@@ -20,7 +19,7 @@ from ..ovos.stack import STACK
 from .decorators import blaming
 from .link import link_on
 from .registry import Registry
-from .room import Room, current_message, run_for
+from .room import Room, current_message, for_its_message
 
 _BURST_SECONDS = 0.1
 
@@ -65,7 +64,7 @@ class Runtime:
 
     def bound(self, handler: Callable[..., Any], name: str) -> Callable[[Message], Any]:
         """`handler`, made to run for the conversation of the message that calls it."""
-        takes_message = bool(signature(handler).parameters)
+        run = for_its_message(handler)
         # Every skill hears OVOS's own broadcasts, whichever room they come from.
         is_ours = not str(getattr(handler, "__module__", "")).startswith("ovos_workshop.")
 
@@ -74,7 +73,7 @@ class Runtime:
             is_for_us = self._skill.skill_id in topic and not topic.endswith("ping")
             if (is_ours or is_for_us) and session_id(message) != DEFAULT_SESSION:
                 self._serves_satellites = True
-            return run_for(message, handler, *([message] if takes_message else []))
+            return run(message)
 
         bound.__name__ = name
         return bound
