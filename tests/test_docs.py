@@ -88,6 +88,11 @@ def test_the_radio(talk):
     chat.play("""
         User: find some jazz
         OVOS: Coast Jazz, Jazz Live and Night Jazz from Oslo?
+        User: Olso
+        OVOS: Do you mean Night Jazz from Oslo?
+        User: no
+        User: my brother always plays Coast Jazz
+        OVOS: Do you mean Coast Jazz?
         User: the one from Oslo
         OVOS: Here is Night Jazz from Oslo. Save it?
         User: sure
@@ -97,7 +102,10 @@ def test_the_radio(talk):
 
 def test_the_heating_knows_where_a_satellite_stands(talk):
     files = {f"{name}.dialog": name for name in ("ask_room", "ask_mode", "ask_degrees", "too_warm")}
-    files |= {"heating.intent": "set the heating", "heating_set.dialog": "{room} {mode} {degrees}"}
+    files |= {
+        "heating.intent": "set the heating",
+        "heating_set.dialog": "{room} {mode} {degrees | default('as usual')}",
+    }
     chat = talk("docs/asking.md", "HeatingSkill", files)
     chat.sessions["downstairs"] = Session("downstairs", site_id="cellar").serialize()
     chat.play("""
@@ -111,6 +119,9 @@ def test_the_heating_knows_where_a_satellite_stands(talk):
         OVOS: too_warm ask_degrees
         User: twelve
         OVOS: cellar fixed 12
+        User: set the heating
+        User: automatic
+        OVOS: cellar automatic as usual
     """)
 
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from threading import Thread
 
+import pytest
 from ovos_workshop.intents import IntentBuilder
 from ovos_workshop.skills import OVOSSkill
 
@@ -50,16 +51,17 @@ def wrong_turns(client, name, room):
             yield utterance, said
 
 
-def test_the_booking_and_the_phone_book(rig):
+@pytest.mark.parametrize(("first", "second"), [ROOMS, ROOMS[::-1]])
+def test_the_booking_and_the_phone_book(rig, first, second):
     rig.start_core()
     rig.start_skills(EXAMPLES / "booking", EXAMPLES / "contacts")
     with ThreadPoolExecutor(2) as pool:
         wrong = pool.map(lambda room: list(wrong_turns(rig.client, "contacts", room)), ROOMS)
     assert list(wrong) == [[], []]
-    assert not list(wrong_turns(rig.client, "booking", "default"))
+    assert not list(wrong_turns(rig.client, "booking", first))
     # The restaurant is the same from every room.
     talk = ["book a table for two", "tomorrow at 7 pm", "yes", "go back", "start over", "skip"]
-    assert [rig.client.say(each, "hall") for each in talk][2:] == [
+    assert [rig.client.say(each, second) for each in talk][2:] == [
         "Sorry, seven p.m. is taken. At what time?",
         "On which day?",
         "For how many?",

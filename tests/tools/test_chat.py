@@ -174,3 +174,13 @@ def test_a_faulty_line_is_shown_and_the_rest_runs(cli, tmp_path):
     result = cli("chat", write_skill(tmp_path, body, {"a.intent": "go\n(stay"}), input="go\n")
     assert "a.intent:2: left out: missing ')'" in result.stderr
     assert "OVOS: Done." in result.stdout
+
+
+def test_why_shows_a_position_a_command_and_an_addition(cli):
+    typed = ["book a table for eight", "tomorrow at 7 pm", "what are my options", "/why"]
+    typed += ["the ninth one", "/why", "the second one", "/why", "add olives", "/why"]
+    shown = cli("chat", EXAMPLES / "booking", input="\n".join(typed)).stdout
+    for row in "asked for the options", "no such position", "the position of salad":
+        assert row in shown
+    assert "starters gains ['olives']" in shown
+    assert "seat = in the dining room (from its default)" in shown
